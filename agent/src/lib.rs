@@ -1,0 +1,1 @@
+//! Search, network inference, bot files and baseline players for Evenboard.

@@ -1,0 +1,1 @@
+//! The trained bots that ship with Evenboard.

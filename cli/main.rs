@@ -1,0 +1,2 @@
+//! The `evenboard` command.
+fn main() {}

@@ -1,0 +1,146 @@
+use std::fmt;
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
+
+/// A seat at the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Player {
+    /// Acts first from the usual start.
+    White,
+    /// Acts second from the usual start.
+    Black,
+}
+
+impl Player {
+    /// Both seats, White first.
+    pub const BOTH: [Self; 2] = [Self::White, Self::Black];
+
+    /// 0 for White and 1 for Black, to index per-player arrays.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The factor that turns a value for White into one for this player, and back.
+    #[inline]
+    pub const fn sign(self) -> f32 {
+        match self {
+            Self::White => 1.0,
+            Self::Black => -1.0,
+        }
+    }
+}
+
+impl Not for Player {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        match self {
+            Self::White => Self::Black,
+            Self::Black => Self::White,
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["white", "black"][self.index()])
+    }
+}
+
+/// How a finished game came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// White won.
+    White,
+    /// Nobody won.
+    Draw,
+    /// Black won.
+    Black,
+}
+
+impl Outcome {
+    /// A win for `player`.
+    #[inline]
+    pub const fn win(player: Player) -> Self {
+        match player {
+            Player::White => Self::White,
+            Player::Black => Self::Black,
+        }
+    }
+
+    /// The result of comparing White's count with Black's.
+    #[inline]
+    pub fn by_count(white: i32, black: i32) -> Self {
+        match white.cmp(&black) {
+            std::cmp::Ordering::Greater => Self::White,
+            std::cmp::Ordering::Equal => Self::Draw,
+            std::cmp::Ordering::Less => Self::Black,
+        }
+    }
+
+    /// 1 if `player` won, 0 for a draw and −1 for a loss.
+    #[inline]
+    pub const fn reward(self, player: Player) -> f32 {
+        match (self, player) {
+            (Self::Draw, _) => 0.0,
+            (Self::White, Player::White) | (Self::Black, Player::Black) => 1.0,
+            _ => -1.0,
+        }
+    }
+
+    /// 1 if `player` won, ½ for a draw and 0 for a loss.
+    #[inline]
+    pub const fn score(self, player: Player) -> f64 {
+        (1.0 + self.reward(player) as f64) / 2.0
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["white", "draw", "black"][*self as usize])
+    }
+}
+
+/// What happens next. A state is always exactly one of these three.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Turn {
+    /// This player decides, among at least one legal action. A player may decide several times in a row.
+    Player(Player),
+    /// Chance decides, by [`Game::chance_weight`](crate::Game::chance_weight).
+    Chance,
+    /// The game has ended.
+    Over(Outcome),
+}
+
+impl Turn {
+    /// The result, if the game has ended.
+    #[inline]
+    pub const fn outcome(self) -> Option<Outcome> {
+        match self {
+            Self::Over(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(player) => player.fmt(f),
+            Self::Chance => f.pad("chance"),
+            Self::Over(_) => f.pad("over"),
+        }
+    }
+}
+
+/// A decision or a chance outcome, packed as its game sees fit.
+///
+/// It has a meaning only in the state that offered it. The packing of the built-in games may change: store an
+/// action's [text](crate::Game::action_text) or [index](crate::Game::action_index).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Action(pub u32);

@@ -1,0 +1,42 @@
+//! Rules, notation and reinforcement-learning environments for Evenboard's games.
+//!
+//! A [`Game`] holds the rules and never changes; its state is a small value. [`AnyGame`] turns the text of a
+//! variant into one of the built-in games, and [`Env`] and [`VecEnv`] put a gym-style loop on top.
+//!
+//! ```
+//! use evenboard_env::{AnyGame, Game, Player, Turn};
+//!
+//! let game = AnyGame::parse("first-to-8:width=4,rows=1")?;
+//! let mut state = game.start();
+//! let action = game.parse_action(&state, "a1b2")?;
+//! game.apply(&mut state, action);
+//! assert_eq!(game.turn(&state), Turn::Player(Player::Black));
+//! assert_eq!(game.position(&state), "pppp/4/4/4/4/4/1P2/1PPP b -");
+//! # Ok::<(), evenboard_env::EnvError>(())
+//! ```
+
+mod any_game;
+mod error;
+mod first_to_8;
+mod game;
+mod gym;
+mod input;
+mod notation;
+mod rng;
+pub mod testing;
+mod variant;
+
+pub use any_game::{AnyGame, AnyState};
+pub use error::EnvError;
+pub use game::{
+    Action, ActionParts, ActionShape, Encoding, Feature, Game, Outcome, PartLayout, Player, Turn,
+};
+pub use gym::{Env, Step, VecEnv};
+pub use rng::GameRng;
+pub use variant::{GameSpec, OptionKind, OptionSpec, OptionValue, Variant};
+
+/// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
+#[doc(hidden)]
+pub mod plumbing {
+    pub use crate::input::{TomlFile, expected, normalise, read_text};
+}

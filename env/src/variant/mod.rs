@@ -1,0 +1,167 @@
+//! A game plus option values.
+
+mod spec;
+mod table;
+
+use std::fmt;
+
+pub use spec::{GameSpec, OptionKind, OptionSpec, OptionValue};
+
+use crate::input::{expected, normalise};
+use crate::{EnvError, Game, Turn};
+
+/// A game's name with a value in range for each of its options.
+///
+/// It displays in canonical form: non-default options only, sorted by name. Whether the values fit together is for
+/// the game to say when it is built from them.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    spec: &'static GameSpec,
+    /// What was chosen for each of the spec's options; `None` follows the default.
+    chosen: Vec<Option<OptionValue>>,
+}
+
+impl Variant {
+    /// The game with every option at its default.
+    pub fn new(spec: &'static GameSpec) -> Self {
+        Self { spec, chosen: vec![None; spec.options.len()] }
+    }
+
+    /// Reads `game` or `game:option=value,...`, where the game is one of `games`.
+    pub fn parse(text: &str, games: &[&'static GameSpec]) -> Result<Self, EnvError> {
+        let (name, options) = text.split_once(':').unwrap_or((text, ""));
+        let mut variant = Self::named(name, games)?;
+        for setting in options.split(',').map(str::trim).filter(|setting| !setting.is_empty()) {
+            let Some((option, value)) = setting.split_once('=') else {
+                return Err(EnvError::Variant(format!(
+                    "`{setting}` in `{text}` is not of the form option=value"
+                )));
+            };
+            variant = variant.with_first(option, value)?;
+        }
+        Ok(variant)
+    }
+
+    /// The game's declaration.
+    pub fn spec(&self) -> &'static GameSpec {
+        self.spec
+    }
+
+    /// This variant with one option set from text.
+    pub fn with(&self, option: &str, value: &str) -> Result<Self, EnvError> {
+        let index = self.index_of(option)?;
+        let option = &self.spec.options[index];
+        let mut variant = self.clone();
+        variant.chosen[index] =
+            Some(option.kind.parse(value).map_err(|why| EnvError::option(option.name, why))?);
+        Ok(variant)
+    }
+
+    /// The value in force, or `None` if the game has no such option.
+    pub fn get(&self, option: &str) -> Option<OptionValue> {
+        let index = self.index_of(option).ok()?;
+        self.chosen[index].clone().or_else(|| self.default_of(&self.spec.options[index]))
+    }
+
+    /// Whether the rules read this option, given the others.
+    pub fn applies(&self, option: &OptionSpec) -> bool {
+        option.applies_when.is_none_or(|(other, value)| self.text(other) == value)
+    }
+
+    /// Whether a flag is set.
+    pub fn flag(&self, option: &str) -> bool {
+        self.get(option) == Some(OptionValue::Flag(true))
+    }
+
+    /// The value of a numeric option; 0 for any other.
+    pub fn number(&self, option: &str) -> f64 {
+        match self.get(option) {
+            Some(OptionValue::Integer(number)) => number as f64,
+            Some(OptionValue::Number(number)) => number,
+            _ => 0.0,
+        }
+    }
+
+    /// The value of any option as text; empty if the game has no such option.
+    pub fn text(&self, option: &str) -> String {
+        self.get(option).map(|value| value.to_string()).unwrap_or_default()
+    }
+
+    /// Reads the `start` option for a `game` that was built from the other options and starts as usual.
+    ///
+    /// Gives the position to begin from, and rewrites the option in the game's own spelling so that equal variants
+    /// have equal text.
+    pub fn resolve_start<G: Game>(&mut self, game: &G) -> Result<G::State, EnvError> {
+        let (name, text) = (OptionSpec::START.name, self.text(OptionSpec::START.name));
+        if text.is_empty() {
+            return Ok(game.start());
+        }
+        let state = game.parse_position(&text).map_err(|error| EnvError::option(name, error.to_string()))?;
+        if let Turn::Over(_) = game.turn(&state) {
+            return Err(EnvError::option(name, format!("the game is already over in `{text}`")));
+        }
+        *self =
+            self.with(name, &if state == game.start() { String::new() } else { game.position(&state) })?;
+        Ok(state)
+    }
+
+    fn named(name: &str, games: &[&'static GameSpec]) -> Result<Self, EnvError> {
+        let wanted = normalise(name).replace(' ', "-");
+        match games.iter().find(|spec| normalise(spec.name) == wanted) {
+            Some(spec) => Ok(Self::new(spec)),
+            None => {
+                let hint = expected(name, games.iter().map(|spec| spec.name));
+                Err(EnvError::Variant(format!("unknown game `{}`; {hint}", name.trim())))
+            }
+        }
+    }
+
+    /// As [`with`](Self::with), but a second value for one option is a mistake.
+    fn with_first(&self, option: &str, value: &str) -> Result<Self, EnvError> {
+        match self.chosen[self.index_of(option)?] {
+            Some(_) => Err(EnvError::option(option.trim(), "is given twice")),
+            None => self.with(option, value),
+        }
+    }
+
+    fn index_of(&self, option: &str) -> Result<usize, EnvError> {
+        let (options, wanted) = (self.spec.options, normalise(option));
+        options.iter().position(|known| normalise(known.name) == wanted).ok_or_else(|| {
+            let hint = expected(option, options.iter().map(|known| known.name));
+            EnvError::option(option.trim(), format!("{} has no such option; {hint}", self.spec.name))
+        })
+    }
+
+    fn default_of(&self, option: &OptionSpec) -> Option<OptionValue> {
+        match option.default.strip_prefix('=') {
+            Some(other) => self.get(other),
+            None => option.kind.parse(option.default).ok(),
+        }
+    }
+
+    /// The options that are not at their default, sorted by name.
+    fn changes(&self) -> Vec<(&'static str, &OptionValue)> {
+        let mut changes: Vec<_> = (self.spec.options.iter().zip(&self.chosen))
+            .filter(|&(option, chosen)| *chosen != self.default_of(option))
+            .filter_map(|(option, chosen)| Some((option.name, chosen.as_ref()?)))
+            .collect();
+        changes.sort_by_key(|&(name, _)| name);
+        changes
+    }
+}
+
+impl PartialEq for Variant {
+    fn eq(&self, other: &Self) -> bool {
+        self.spec.name == other.spec.name && self.changes() == other.changes()
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = self.spec.name.to_owned();
+        for (index, (name, value)) in self.changes().into_iter().enumerate() {
+            text += &format!("{}{name}={value}", if index == 0 { ':' } else { ',' });
+        }
+        f.pad(&text)
+    }
+}

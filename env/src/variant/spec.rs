@@ -1,0 +1,157 @@
+//! How a game declares its options.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::input::{expected, normalise};
+
+/// A game's name and its options. Parsing, validation, listings, studies and forms all come from it.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GameSpec {
+    /// The name in a variant's text.
+    pub name: &'static str,
+    /// The game in one sentence.
+    pub summary: &'static str,
+    /// The rule options.
+    pub options: &'static [OptionSpec],
+}
+
+impl GameSpec {
+    /// Declares a game.
+    pub const fn new(name: &'static str, summary: &'static str, options: &'static [OptionSpec]) -> Self {
+        Self { name, summary, options }
+    }
+
+    /// The option of this name, in any letter case and with `-` or `_`.
+    pub fn option(&self, name: &str) -> Option<&'static OptionSpec> {
+        self.options.iter().find(|option| normalise(option.name) == normalise(name))
+    }
+}
+
+/// The values that an option can take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum OptionKind {
+    /// `true` or `false`.
+    Flag,
+    /// A whole number from the first bound to the second, both included.
+    Integer(i64, i64),
+    /// A multiple of one half from the first bound to the second, both included.
+    Halves(i64, i64),
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// The text of a position; empty for none.
+    Position,
+}
+
+/// An option's value. It serialises as the plain JSON or TOML value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum OptionValue {
+    /// For [`OptionKind::Flag`].
+    Flag(bool),
+    /// For [`OptionKind::Integer`].
+    Integer(i64),
+    /// For [`OptionKind::Halves`].
+    Number(f64),
+    /// For [`OptionKind::Choice`] and [`OptionKind::Position`].
+    Text(String),
+}
+
+/// One rule option.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OptionSpec {
+    /// The name in a variant's text.
+    pub name: &'static str,
+    /// The values that it can take.
+    pub kind: OptionKind,
+    /// The default as text, or `=other` to follow an option that is declared earlier.
+    pub default: &'static str,
+    /// One line of help.
+    pub help: &'static str,
+    /// The option and the value under which the rules read this one, if not always.
+    pub applies_when: Option<(&'static str, &'static str)>,
+    /// Up to two values that a study tries.
+    pub study: &'static [&'static str],
+}
+
+impl OptionSpec {
+    /// The `start` option that every built-in game has.
+    pub const START: Self =
+        Self::new("start", OptionKind::Position, "", "a position to begin from, in place of the usual one");
+
+    /// Declares an option that always applies and that studies leave alone.
+    pub const fn new(
+        name: &'static str,
+        kind: OptionKind,
+        default: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self { name, kind, default, help, applies_when: None, study: &[] }
+    }
+
+    /// Says that the rules read this option only when `option` is `value`.
+    pub const fn only_when(self, option: &'static str, value: &'static str) -> Self {
+        Self { applies_when: Some((option, value)), ..self }
+    }
+
+    /// Names the values worth studying.
+    pub const fn studying(self, values: &'static [&'static str]) -> Self {
+        Self { study: values, ..self }
+    }
+}
+
+impl OptionKind {
+    /// Reads a value, or says what is allowed.
+    pub(super) fn parse(self, text: &str) -> Result<OptionValue, String> {
+        let (text, word) = (text.trim(), normalise(text));
+        let multiple_of = |step: f64, min: i64, max: i64| {
+            let number = word.replace('−', "-").parse::<f64>().ok();
+            number
+                .filter(|number| (min as f64..=max as f64).contains(number) && number % step == 0.0)
+                .ok_or_else(|| format!("`{text}` is not {self}"))
+        };
+        match self {
+            Self::Flag => word.parse().map(OptionValue::Flag).map_err(|_| format!("`{text}` is not {self}")),
+            Self::Integer(min, max) => {
+                multiple_of(1.0, min, max).map(|number| OptionValue::Integer(number as i64))
+            }
+            // Adding zero turns -0 into 0, so that each value has one text.
+            Self::Halves(min, max) => {
+                multiple_of(0.5, min, max).map(|number| OptionValue::Number(number + 0.0))
+            }
+            Self::Choice(choices) => match choices.iter().find(|choice| normalise(choice) == word) {
+                Some(&choice) => Ok(OptionValue::Text(choice.to_owned())),
+                None => Err(format!("`{text}` is not a value of it; {}", expected(text, choices))),
+            },
+            Self::Position => Ok(OptionValue::Text(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for OptionKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag => write!(f, "true or false"),
+            Self::Integer(min, max) => write!(f, "a whole number from {min} to {max}"),
+            Self::Halves(min, max) => write!(f, "a number from {min} to {max} in steps of 0.5"),
+            Self::Choice(choices) => write!(f, "one of {}", choices.join(", ")),
+            Self::Position => write!(f, "a position"),
+        }
+    }
+}
+
+impl fmt::Display for OptionValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}

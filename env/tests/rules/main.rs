@@ -1,0 +1,39 @@
+//! The rules of every built-in game, through the public interface.
+
+mod cases;
+mod first_to_8;
+mod playthroughs;
+mod random_play;
+mod variants;
+
+use evenboard_env::{AnyGame, GameRng, GameSpec, OptionKind, Variant};
+
+fn game(variant: &str) -> AnyGame {
+    AnyGame::parse(variant).unwrap()
+}
+
+/// A valid variant in which each option is either at its default or drawn from its whole range.
+fn random_game(spec: &'static GameSpec, rng: &mut GameRng) -> AnyGame {
+    loop {
+        let mut variant = Variant::new(spec);
+        for option in spec.options {
+            let value = match option.kind {
+                OptionKind::Flag => (rng.below(2) == 0).to_string(),
+                OptionKind::Integer(min, max) => {
+                    (min + rng.below((max - min + 1) as usize) as i64).to_string()
+                }
+                OptionKind::Halves(min, max) => {
+                    (min as f64 + rng.below(2 * (max - min) as usize + 1) as f64 / 2.0).to_string()
+                }
+                OptionKind::Choice(choices) => choices[rng.below(choices.len())].to_owned(),
+                _ => continue,
+            };
+            if rng.below(3) > 0 {
+                variant = variant.with(option.name, &value).unwrap();
+            }
+        }
+        if let Ok(game) = AnyGame::new(variant) {
+            return game;
+        }
+    }
+}
