@@ -1,1 +1,41 @@
-//! Search, network inference, bot files and baseline players for Evenboard.
+//! Players for Evenboard's games: trained bots with their search and inference, and the baselines that they are
+//! measured against. Nothing here needs libtorch.
+//!
+//! ```
+//! use evenboard_agent::Contestant;
+//! use evenboard_env::{AnyGame, Game, GameRng};
+//!
+//! let game = AnyGame::parse("first-to-8")?;
+//! let mut agent = Contestant::parse("mcts:sims=100", &game, |_| None)?.spawn()?;
+//! let action = agent.act(&game, &game.start(), &mut GameRng::new(1))?;
+//! assert!(game.actions(&game.start()).contains(&action));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agent;
+mod baselines;
+mod bot;
+mod contestant;
+mod error;
+mod evaluator;
+mod files;
+mod network;
+mod search;
+mod spec;
+
+pub use agent::{Agent, Effort};
+pub use bot::{Bot, PlayStyle, Precision};
+pub use contestant::Contestant;
+pub use error::AgentError;
+pub use evaluator::{Evaluator, Query, Wdl};
+pub use search::SearchAgent;
+
+/// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
+#[doc(hidden)]
+pub mod plumbing {
+    pub use crate::files::{AtomicFile, read_bytes, write_atomically, write_error};
+    pub use crate::network::{
+        Architecture, Network, NetworkEvaluator, PolicyRows, TensorSlot, VALUE_OUTPUTS,
+    };
+    pub use crate::search::{MAX_SIMULATIONS, Search, SearchSettings};
+}

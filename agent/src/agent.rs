@@ -1,0 +1,70 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use evenboard_env::{Action, AnyGame, Game, GameRng, Turn};
+
+use crate::{AgentError, Wdl};
+
+/// Something that plays.
+///
+/// An agent draws all its randomness from the generator that it is handed, which is not the one that rolls the
+/// game's dice. Matches are repeatable as long as it keeps nothing from one game to the next.
+pub trait Agent<G: Game = AnyGame>: Send {
+    /// Chooses a legal action in a state where a player is to decide.
+    fn act(&mut self, game: &G, state: &G::State, rng: &mut GameRng) -> Result<Action, AgentError>;
+
+    /// Called before each game.
+    fn new_game(&mut self) -> Result<(), AgentError> {
+        Ok(())
+    }
+
+    /// How the agent saw its own chances in its last decision, if it formed a view.
+    fn estimate(&self) -> Option<Wdl> {
+        None
+    }
+
+    /// Changes how hard an agent that searches thinks from now on.
+    fn set_effort(&mut self, _effort: Effort) {}
+}
+
+/// How hard an agent thinks about one decision. It stops at the first limit that it meets.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Effort {
+    /// Simulations, or decisions ahead for minimax. `None` is the most that the agent allows.
+    pub work: Option<u32>,
+    /// Time. With it, play is no longer repeatable.
+    pub time: Option<Duration>,
+    /// A flag that another thread sets to get an answer now.
+    pub stop: Option<Arc<AtomicBool>>,
+}
+
+impl Effort {
+    /// A fixed amount of work.
+    pub fn work(work: u32) -> Self {
+        Self { work: Some(work), ..Self::default() }
+    }
+
+    /// Whether a search can be cut short, and so must always have an answer ready.
+    pub(crate) fn is_interruptible(&self) -> bool {
+        self.time.is_some() || self.stop.is_some()
+    }
+
+    pub(crate) fn is_spent(&self, began: Instant) -> bool {
+        self.time.is_some_and(|time| began.elapsed() >= time)
+            || self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn work_up_to(&self, most: u32) -> u32 {
+        self.work.unwrap_or(most).clamp(1, most)
+    }
+}
+
+/// Refuses a state in which no player decides.
+pub(crate) fn require_decision<G: Game>(game: &G, state: &G::State) -> Result<(), AgentError> {
+    match game.turn(state) {
+        Turn::Player(_) => Ok(()),
+        _ => Err(AgentError::Mismatch(format!("no player is to act in `{}`", game.position(state)))),
+    }
+}

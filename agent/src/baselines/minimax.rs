@@ -1,0 +1,130 @@
+use std::time::Instant;
+
+use evenboard_env::{Action, Game, GameRng, Player, Turn};
+use rand::seq::SliceRandom;
+
+use crate::agent::require_decision;
+use crate::{Agent, AgentError, Effort};
+
+/// What a win is worth on the scale of the plain evaluation: more than any lead in material.
+const WIN: f32 = 1000.0;
+const NODES_PER_CLOCK_CHECK: u32 = 1024;
+
+/// Expectiminimax over a number of decisions, with alpha-beta pruning between chance nodes. Ties fall at random.
+pub(crate) struct Minimax {
+    effort: Effort,
+    /// Action lists that are free for the next level of the recursion.
+    spare_lists: Vec<Vec<Action>>,
+    /// When the decision began, if the pass under way may be abandoned.
+    began: Option<Instant>,
+    nodes: u32,
+    reached_horizon: bool,
+}
+
+impl Minimax {
+    pub const MAX_DEPTH: u32 = 64;
+
+    pub fn new(effort: Effort) -> Self {
+        Self { effort, spare_lists: Vec::new(), began: None, nodes: 0, reached_horizon: false }
+    }
+
+    /// The first of the best actions, which is a random one of them as they come shuffled; `None` if time ran out.
+    fn best<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        actions: &[Action],
+        depth: u32,
+    ) -> Option<Action> {
+        let (player, mut best) = (game.mover(state), (actions[0], f32::NEG_INFINITY));
+        for &action in actions {
+            let value =
+                self.value(game, &game.after(state, action), player, depth - 1, best.1, f32::INFINITY)?;
+            if value > best.1 {
+                best = (action, value);
+            }
+        }
+        Some(best.0)
+    }
+
+    /// The value for `player`: exact within (`alpha`, `beta`), and a bound outside.
+    fn value<G: Game>(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        player: Player,
+        depth: u32,
+        mut alpha: f32,
+        mut beta: f32,
+    ) -> Option<f32> {
+        self.nodes = self.nodes.wrapping_add(1);
+        if self.nodes.is_multiple_of(NODES_PER_CLOCK_CHECK)
+            && self.began.is_some_and(|began| self.effort.is_spent(began))
+        {
+            return None;
+        }
+        let turn = game.turn(state);
+        if let Turn::Over(outcome) = turn {
+            // The depth left makes a nearer win better, and a nearer loss worse.
+            return Some(outcome.reward(player) * (WIN + depth as f32));
+        }
+        // A roll that completes an action, such as an attack, is still made at the horizon.
+        if depth == 0 && (turn != Turn::Chance || game.encoding().observes_chance) {
+            self.reached_horizon = true;
+            return Some(player.sign() * game.plain_evaluation(state));
+        }
+        let mut actions = self.spare_lists.pop().unwrap_or_default();
+        game.legal_actions(state, &mut actions);
+        let value = if turn == Turn::Chance {
+            let (mut sum, mut total) = (0.0, 0.0);
+            for &outcome in &actions {
+                let (next, weight) =
+                    (game.after(state, outcome), f64::from(game.chance_weight(state, outcome)));
+                sum += weight
+                    * f64::from(self.value(game, &next, player, depth, f32::NEG_INFINITY, f32::INFINITY)?);
+                total += weight;
+            }
+            (sum / total) as f32
+        } else {
+            let maximising = turn == Turn::Player(player);
+            for &action in &actions {
+                let value = self.value(game, &game.after(state, action), player, depth - 1, alpha, beta)?;
+                if maximising {
+                    alpha = alpha.max(value)
+                } else {
+                    beta = beta.min(value)
+                }
+                if alpha >= beta {
+                    break;
+                }
+            }
+            if maximising { alpha } else { beta }
+        };
+        self.spare_lists.push(actions);
+        Some(value)
+    }
+}
+
+impl<G: Game> Agent<G> for Minimax {
+    fn act(&mut self, game: &G, state: &G::State, rng: &mut GameRng) -> Result<Action, AgentError> {
+        require_decision(game, state)?;
+        let mut actions = game.actions(state);
+        actions.shuffle(rng);
+        let (deepest, began) = (self.effort.work_up_to(Self::MAX_DEPTH), Instant::now());
+        let shallowest = if self.effort.is_interruptible() { 1 } else { deepest };
+        let mut best = actions[0];
+        for depth in (shallowest..=deepest).filter(|_| actions.len() > 1) {
+            (self.began, self.reached_horizon) = ((depth > shallowest).then_some(began), false);
+            let Some(action) = self.best(game, state, &actions, depth) else { break };
+            best = action;
+            if !self.reached_horizon {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn set_effort(&mut self, effort: Effort) {
+        self.effort = effort;
+    }
+}

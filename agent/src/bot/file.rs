@@ -1,0 +1,202 @@
+//! The `.bot` format: one safetensors file, described in docs/formats.md.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use half::f16;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::{Bot, PlayStyle, hash_of};
+use crate::AgentError;
+use crate::files::{read_bytes, write_atomically};
+use crate::network::{Architecture, Network};
+
+const FORMAT: &str = "evenboard-bot";
+const FORMAT_VERSION: u32 = 1;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// How a bot file stores its weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Precision {
+    /// 32-bit floats: exactly the bot.
+    #[default]
+    Full,
+    /// 16-bit floats: half the size. The rounding makes it a slightly different bot, with its own hash.
+    Half,
+}
+
+impl Precision {
+    fn dtype(self) -> Dtype {
+        match self {
+            Self::Full => Dtype::F32,
+            Self::Half => Dtype::F16,
+        }
+    }
+
+    pub(super) fn encode(self, values: &[f32]) -> Vec<u8> {
+        match self {
+            Self::Full => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
+            Self::Half => values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect(),
+        }
+    }
+
+    fn round(self, value: f32) -> f32 {
+        match self {
+            Self::Full => value,
+            Self::Half => f16::from_f32(value).clamp(f16::MIN, f16::MAX).to_f32(),
+        }
+    }
+}
+
+impl Bot {
+    /// Reads a `.bot` file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, AgentError> {
+        let name = path.as_ref().display().to_string();
+        match read_bytes(path.as_ref(), MAX_FILE_BYTES) {
+            Ok(bytes) => Self::from_bytes(&bytes, &name),
+            Err(error) => Err(AgentError::BotFile { name, reason: format!("cannot be read: {error}") }),
+        }
+    }
+
+    /// Reads the content of a `.bot` file, which messages will call `name`.
+    pub fn from_bytes(bytes: &[u8], name: &str) -> Result<Self, AgentError> {
+        decode(bytes).map_err(|reason| AgentError::BotFile { name: name.to_owned(), reason })
+    }
+
+    /// Writes a `.bot` file in one step.
+    pub fn save(&self, path: impl AsRef<Path>, precision: Precision) -> Result<(), AgentError> {
+        write_atomically(path.as_ref(), &self.to_bytes(precision))
+    }
+
+    /// The content of a `.bot` file.
+    pub fn to_bytes(&self, precision: Precision) -> Vec<u8> {
+        let architecture = self.network.architecture();
+        let stored = Network::new(architecture.clone(), |stored| {
+            stored
+                .iter_mut()
+                .zip(self.network.parameters())
+                .for_each(|(to, &from)| *to = precision.round(from));
+        });
+        let metadata = [
+            ("format", FORMAT.to_owned()),
+            ("format_version", FORMAT_VERSION.to_string()),
+            ("encoding_version", self.encoding.to_string()),
+            ("variant", self.variant.clone()),
+            ("architecture", Architecture::NAME.to_owned()),
+            ("layers", json!(architecture.layers).to_string()),
+            ("values_chance", architecture.values_chance.to_string()),
+            ("play", serde_json::to_string(&self.style).expect("plain numbers")),
+            ("training", self.training.to_string()),
+            ("hash", hash_of(&stored)),
+        ];
+        let slots = architecture.tensors();
+        let data: Vec<_> =
+            slots.iter().map(|slot| precision.encode(&stored.parameters()[slot.range.clone()])).collect();
+        let tensors = slots.into_iter().zip(&data).map(|(slot, data)| {
+            (
+                slot.name,
+                TensorView::new(precision.dtype(), slot.shape, data).expect("the data fits its shape"),
+            )
+        });
+        let metadata = metadata.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        safetensors::serialize(tensors, Some(metadata)).expect("the tensors are consistent")
+    }
+}
+
+struct Metadata(HashMap<String, String>);
+
+impl Metadata {
+    fn text(&self, key: &str) -> Result<&str, String> {
+        self.0.get(key).map(String::as_str).ok_or_else(|| format!("is damaged: its metadata has no `{key}`"))
+    }
+
+    fn json<T: DeserializeOwned>(&self, key: &str) -> Result<T, String> {
+        serde_json::from_str(self.text(key)?)
+            .map_err(|error| format!("is damaged: metadata `{key}`: {error}"))
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Bot, String> {
+    let unreadable = |error| format!("is not a bot file, or is cut short or damaged ({error})");
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(unreadable)?;
+    let metadata = Metadata(header.metadata().clone().unwrap_or_default());
+    if metadata.text("format") != Ok(FORMAT) {
+        return Err("is a safetensors file, but not an Evenboard bot".to_owned());
+    }
+    let (version, architecture): (u32, _) = (metadata.json("format_version")?, metadata.text("architecture"));
+    if version > FORMAT_VERSION {
+        return Err(format!(
+            "has format version {version}, but this Evenboard reads up to {FORMAT_VERSION}; upgrade it"
+        ));
+    }
+    if architecture.clone()? != Architecture::NAME {
+        return Err(format!(
+            "has the architecture `{}`, which this Evenboard lacks; upgrade it",
+            architecture?
+        ));
+    }
+    let network = decode_network(&SafeTensors::deserialize(bytes).map_err(unreadable)?, &metadata)?;
+    let hash = hash_of(&network);
+    if hash != metadata.text("hash")? {
+        return Err("is damaged: its weights do not match their hash".to_owned());
+    }
+    let style: PlayStyle = metadata.json("play")?;
+    if !(0.0..=100.0).contains(&style.value_scale) || !(0.0..=1.0).contains(&style.tolerance) {
+        return Err("is damaged: metadata `play` is out of range".to_owned());
+    }
+    Ok(Bot {
+        network: Arc::new(network),
+        variant: metadata.text("variant")?.to_owned(),
+        encoding: metadata.json("encoding_version")?,
+        style,
+        training: metadata.json("training")?,
+        hash,
+    })
+}
+
+fn decode_network(tensors: &SafeTensors<'_>, metadata: &Metadata) -> Result<Network, String> {
+    let tensor =
+        |name: &str| tensors.tensor(name).map_err(|_| format!("is damaged: it has no tensor `{name}`"));
+    let layers: Vec<usize> = metadata.json("layers")?;
+    Architecture::check_layers(&layers).map_err(|reason| format!("is damaged: layers {reason}"))?;
+    // Counted from the data, whose size is bounded, and not from a shape that the header merely claims.
+    let rows =
+        |name: &str| tensor(name).map(|view| 8 * view.data().len() / view.dtype().bitsize() / layers[0]);
+    let (inputs, policy_rows) = (rows("layer0.weight")?, rows("policy.weight")?);
+    let architecture =
+        Architecture { inputs, layers, policy_rows, values_chance: metadata.json("values_chance")? };
+
+    let mut parameters = Vec::new();
+    for slot in architecture.tensors() {
+        let view = tensor(&slot.name)?;
+        if view.shape() != slot.shape {
+            return Err(format!(
+                "is damaged: `{}` has the shape {:?}, not {:?}",
+                slot.name,
+                view.shape(),
+                slot.shape
+            ));
+        }
+        parameters.resize(slot.range.start, 0.0);
+        match view.dtype() {
+            Dtype::F32 => {
+                parameters.extend(view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)))
+            }
+            Dtype::F16 => {
+                parameters.extend(
+                    view.data().as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()),
+                );
+            }
+            other => return Err(format!("is damaged: `{}` holds {other:?}, not F32 or F16", slot.name)),
+        }
+    }
+    if !parameters.iter().all(|value| value.is_finite()) {
+        return Err("is damaged: some of its weights are not finite".to_owned());
+    }
+    Ok(Network::new(architecture, |room| room.copy_from_slice(&parameters)))
+}

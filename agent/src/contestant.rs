@@ -1,0 +1,56 @@
+use std::fmt;
+use std::sync::Arc;
+
+use evenboard_env::{AnyGame, Game};
+
+use crate::{Agent, AgentError};
+
+type Factory<G> = dyn Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync;
+
+/// A named player that can be seated at many boards at once: it makes an [`Agent`] for each thread.
+#[derive(Clone)]
+pub struct Contestant<G: Game = AnyGame> {
+    name: String,
+    pub(crate) hash: Option<String>,
+    pub(crate) note: Option<String>,
+    factory: Arc<Factory<G>>,
+}
+
+impl<G: Game> Contestant<G> {
+    /// A contestant whose agents come from `factory`.
+    pub fn new<F>(name: &str, factory: F) -> Self
+    where
+        F: Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync + 'static,
+    {
+        Self { name: name.to_owned(), hash: None, note: None, factory: Arc::new(factory) }
+    }
+
+    /// What results call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The hash of its weights, if it is a bot.
+    pub fn hash(&self) -> Option<&str> {
+        self.hash.as_deref()
+    }
+
+    /// Something that the user should be told, such as that a bot was trained on other rules.
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+
+    /// A new agent.
+    pub fn spawn(&self) -> Result<Box<dyn Agent<G>>, AgentError> {
+        (self.factory)()
+    }
+}
+
+impl<G: Game> fmt::Debug for Contestant<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Contestant")
+            .field("name", &self.name)
+            .field("hash", &self.hash)
+            .finish_non_exhaustive()
+    }
+}

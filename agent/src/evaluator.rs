@@ -1,0 +1,76 @@
+use evenboard_env::{Action, AnyGame, Game};
+use serde::{Deserialize, Serialize};
+
+/// The probabilities of a win, a draw and a loss for one side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wdl {
+    /// The probability of a win.
+    pub win: f32,
+    /// The probability of a draw.
+    pub draw: f32,
+    /// The probability of a loss.
+    pub loss: f32,
+}
+
+impl Wdl {
+    /// The softmax of three logits.
+    pub fn from_logits(logits: [f32; 3]) -> Self {
+        let largest = logits.into_iter().fold(f32::MIN, f32::max);
+        let [win, draw, loss] = logits.map(|logit| (logit - largest).exp());
+        let total = win + draw + loss;
+        Self { win: win / total, draw: draw / total, loss: loss / total }
+    }
+
+    /// The expected score, from 0 to 1.
+    pub fn score(self) -> f32 {
+        self.win + self.draw / 2.0
+    }
+
+    /// The same for the other side.
+    pub fn flipped(self) -> Self {
+        Self { win: self.loss, draw: self.draw, loss: self.win }
+    }
+}
+
+/// What a search needs to know about a leaf.
+///
+/// Most leaves are never expanded, so the policy is asked for apart from the value, and always after it.
+#[derive(Debug)]
+pub enum Query<'a, G: Game = AnyGame> {
+    /// How good is this state for [`Game::mover`]?
+    Value {
+        /// A decision, or a chance node if the evaluator [values those](Evaluator::values_chance).
+        state: &'a G::State,
+        /// Room for whatever makes the policy cheaper to work out later.
+        memo: &'a mut [f32],
+        /// The answer.
+        wdl: &'a mut Wdl,
+    },
+    /// Which actions look best in this state?
+    Policy {
+        /// A decision.
+        state: &'a G::State,
+        /// What the value query left.
+        memo: &'a [f32],
+        /// The legal actions.
+        actions: &'a [Action],
+        /// The answer: a logit for each action.
+        logits: &'a mut [f32],
+    },
+}
+
+/// The judgement that guides a search: a network, or anything else that values states and ranks actions.
+pub trait Evaluator<G: Game = AnyGame> {
+    /// Answers every query. They may come from many games.
+    fn evaluate(&mut self, game: &G, queries: &mut [Query<'_, G>]);
+
+    /// How many numbers it keeps for a state between the value and the policy.
+    fn memo_len(&self) -> usize {
+        0
+    }
+
+    /// Whether it values chance nodes. If not, the search rolls and asks about what follows.
+    fn values_chance(&self) -> bool {
+        false
+    }
+}

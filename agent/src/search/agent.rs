@@ -1,0 +1,88 @@
+use std::time::Instant;
+
+use evenboard_env::{Action, Game, GameRng};
+
+use super::{MAX_SIMULATIONS, Search, SearchSettings};
+use crate::agent::require_decision;
+use crate::{Agent, AgentError, Effort, Evaluator, PlayStyle, Wdl};
+
+/// The first batch of simulations of a search that can be cut short.
+const FIRST_BATCH: u32 = 16;
+
+/// Plays by Gumbel search over any [`Evaluator`]. At one simulation, it plays the evaluator's raw policy.
+pub struct SearchAgent<G: Game, E> {
+    evaluator: E,
+    search: Search<G>,
+    style: PlayStyle,
+    effort: Effort,
+    estimate: Option<Wdl>,
+}
+
+impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
+    /// An agent that thinks with this much effort about each decision.
+    pub fn new(evaluator: E, style: PlayStyle, effort: Effort) -> Self {
+        Self { search: Search::new(&evaluator), evaluator, style, effort, estimate: None }
+    }
+
+    fn settings(&self, simulations: u32) -> SearchSettings {
+        // More simulations pay for a wider look: twice the candidates for four times the work.
+        let candidates = (self.style.candidates as f32 * (simulations as f32 / 32.0).sqrt()).round() as u32;
+        SearchSettings {
+            simulations,
+            candidates: candidates.max(2),
+            value_scale: self.style.value_scale,
+            noise: 0.0,
+        }
+    }
+
+    /// Halving must know its budget, so a search against the clock runs in batches that double.
+    fn search_in_batches(&mut self, game: &G, state: &G::State, most: u32, rng: &mut GameRng) {
+        let began = Instant::now();
+        let mut spent = FIRST_BATCH.min(most);
+        self.search.begin(game, state, self.settings(spent));
+        self.search.run(game, &mut self.evaluator, rng);
+        while spent < most && !self.search.is_settled() && !self.effort.is_spent(began) {
+            let mut batch = spent.min(most - spent);
+            if let Some(time) = self.effort.time {
+                let share_left = time.div_duration_f32(began.elapsed()) - 1.0;
+                batch = batch.min((share_left * spent as f32) as u32).max(1);
+            }
+            if batch < spent / 4 {
+                return;
+            }
+            self.search.extend(batch, self.settings(batch).candidates);
+            let mut queries = 0u32;
+            while self.search.advance(game, rng) {
+                self.evaluator.evaluate(game, &mut [self.search.query()]);
+                queries += 1;
+                if queries.is_multiple_of(FIRST_BATCH) && self.effort.is_spent(began) {
+                    self.search.cut_short();
+                }
+            }
+            spent += batch;
+        }
+    }
+}
+
+impl<G: Game, E: Evaluator<G> + Send> Agent<G> for SearchAgent<G, E> {
+    fn act(&mut self, game: &G, state: &G::State, rng: &mut GameRng) -> Result<Action, AgentError> {
+        require_decision(game, state)?;
+        let most = self.effort.work_up_to(MAX_SIMULATIONS);
+        if most > 1 && self.effort.is_interruptible() {
+            self.search_in_batches(game, state, most, rng);
+        } else {
+            self.search.begin(game, state, self.settings(if most == 1 { 0 } else { most }));
+            self.search.run(game, &mut self.evaluator, rng);
+        }
+        self.estimate = self.search.value();
+        Ok(self.search.varied_action(self.style.tolerance, rng))
+    }
+
+    fn estimate(&self) -> Option<Wdl> {
+        self.estimate
+    }
+
+    fn set_effort(&mut self, effort: Effort) {
+        self.effort = effort;
+    }
+}

@@ -1,0 +1,92 @@
+//! Sequential halving with Gumbel noise, which spends the root's simulations (section 3 of the paper).
+
+use evenboard_env::{GameRng, Player};
+use rand::RngExt;
+
+use super::SearchSettings;
+use super::select::{Completed, argmax};
+use super::tree::{EdgeId, ROOT, Tree};
+
+#[derive(Default)]
+pub(super) struct Halving {
+    /// Logit plus noise, for each of the root's edges, which are the first in the tree.
+    noisy_logits: Vec<f32>,
+    survivors: Vec<EdgeId>,
+    /// The simulations that each phase shares among its survivors.
+    phase_budget: usize,
+    /// Visits made in this phase, and how many it has.
+    made: usize,
+    planned: usize,
+}
+
+impl Halving {
+    pub fn draw_noise<S>(&mut self, tree: &Tree<S>, scale: f32, rng: &mut GameRng) {
+        let mut gumbel = || -(-rng.random::<f32>().max(f32::MIN_POSITIVE).ln()).ln();
+        let logits = tree.logits[tree.nodes[ROOT].edges.clone()].iter();
+        self.noisy_logits.clear();
+        self.noisy_logits
+            .extend(logits.map(|logit| logit + if scale > 0.0 { scale * gumbel() } else { 0.0 }));
+    }
+
+    /// Starts over from the best candidates, by whatever the tree already knows.
+    pub fn start<S>(&mut self, tree: &Tree<S>, player: Player, settings: &SearchSettings) {
+        self.survivors.clear();
+        self.survivors.extend(tree.nodes[ROOT].edges.clone());
+        let candidates =
+            (settings.candidates.min(settings.simulations).max(1) as usize).min(self.survivors.len());
+        let phases = candidates.next_power_of_two().ilog2().max(1);
+        self.phase_budget = (settings.simulations / phases) as usize;
+        self.start_phase(tree, player, settings, candidates);
+    }
+
+    fn start_phase<S>(&mut self, tree: &Tree<S>, player: Player, settings: &SearchSettings, keep: usize) {
+        let completed = Completed::at(tree, ROOT, player, settings.value_scale);
+        let score = |edge: EdgeId| self.noisy_logits[edge] + completed.bonus(tree, edge);
+        let best_first = |&a: &EdgeId, &b: &EdgeId| score(b).total_cmp(&score(a)).then(a.cmp(&b));
+        self.survivors.select_nth_unstable_by(keep - 1, best_first);
+        self.survivors.truncate(keep);
+        self.survivors.sort_unstable_by(best_first);
+        (self.made, self.planned) = (0, keep * (self.phase_budget / keep).max(1));
+    }
+
+    /// The root edge of the next simulation. The root must not be proven.
+    pub fn next<S>(&mut self, tree: &Tree<S>, player: Player, settings: &SearchSettings) -> EdgeId {
+        if self.made == self.planned {
+            let count = self.survivors.len();
+            self.start_phase(tree, player, settings, count.div_ceil(2).max(2).min(count));
+        }
+        let planned = self.survivors[self.made % self.survivors.len()];
+        self.made += 1;
+        let is_open = |edge: &EdgeId| tree.child(*edge).is_none_or(|child| !child.proven);
+        if is_open(&planned) {
+            return planned;
+        }
+        // A proven action has nothing left to tell, so its visit goes to the most promising of the others.
+        let completed = Completed::at(tree, ROOT, player, settings.value_scale);
+        let open = tree.nodes[ROOT].edges.clone().filter(is_open);
+        argmax(open.map(|edge| (edge, self.score(tree, &completed, edge)))).unwrap_or(planned)
+    }
+
+    /// The action that the search settles on.
+    pub fn winner<S>(&self, tree: &Tree<S>, player: Player, settings: &SearchSettings) -> EdgeId {
+        let root = &tree.nodes[ROOT];
+        let completed = Completed::at(tree, ROOT, player, settings.value_scale);
+        let best_of = |wanted: &dyn Fn(EdgeId) -> bool| {
+            let edges = root.edges.clone().filter(|&edge| wanted(edge));
+            argmax(edges.map(|edge| (edge, self.score(tree, &completed, edge))))
+        };
+        let exact =
+            |edge: EdgeId| tree.child(edge).filter(|child| child.proven).map(|child| child.value.reward);
+        if root.proven {
+            return best_of(&|edge| exact(edge) == Some(root.value.reward)).unwrap_or(root.edges.start);
+        }
+        let is_lost = |edge: EdgeId| exact(edge).is_some_and(|reward| player.sign() * reward <= -1.0);
+        let is_finalist = |edge: EdgeId| self.survivors.contains(&edge) || exact(edge).is_some();
+        (best_of(&|edge| is_finalist(edge) && !is_lost(edge)).or_else(|| best_of(&|edge| !is_lost(edge))))
+            .unwrap_or(root.edges.start)
+    }
+
+    fn score<S>(&self, tree: &Tree<S>, completed: &Completed, edge: EdgeId) -> f32 {
+        self.noisy_logits[edge] + completed.bonus(tree, edge)
+    }
+}

@@ -1,0 +1,87 @@
+//! What a finished search has found.
+
+use evenboard_env::{Action, Game, GameRng};
+
+use super::Search;
+use super::select::{Completed, sample};
+use super::tree::{EdgeId, Mean, ROOT, normalise};
+use crate::Wdl;
+
+/// With no simulations, a bot varies its play among actions at least this likely relative to its favourite.
+const RAW_POLICY_SHARE: f32 = 0.5;
+
+impl<G: Game> Search<G> {
+    /// The root's legal actions, or just the one that wins at once.
+    pub fn actions(&self) -> &[Action] {
+        &self.tree.actions[self.tree.nodes[ROOT].edges.clone()]
+    }
+
+    /// The action that the search settled on, root noise included.
+    pub fn best_action(&self) -> Action {
+        self.tree.actions[self.best_edge()]
+    }
+
+    /// An action at random, by the improved policy, among those that were searched at least half as much as the
+    /// best and are within `tolerance` of its expected score.
+    pub fn varied_action(&self, tolerance: f32, rng: &mut GameRng) -> Action {
+        let (tree, best) = (&self.tree, self.best_edge());
+        if tolerance == 0.0 || self.actions().len() == 1 {
+            return tree.actions[best];
+        }
+        let is_close = |&edge: &EdgeId| match (tree.child(best), tree.child(edge)) {
+            _ if edge == best => true,
+            (Some(best), Some(other)) if best.proven || other.proven => {
+                best.proven && other.proven && best.value.reward == other.value.reward
+            }
+            (Some(best), Some(other)) => {
+                let shortfall = self.player.sign() * (best.value.reward - other.value.reward) / 2.0;
+                2 * other.visits >= best.visits && shortfall <= tolerance
+            }
+            _ => self.settings.simulations == 0 && tree.priors[edge] >= RAW_POLICY_SHARE * tree.priors[best],
+        };
+        let completed = self.completed();
+        let logit = |edge: EdgeId| tree.logits[edge] + completed.bonus(tree, edge);
+        let close = tree.nodes[ROOT].edges.clone().filter(is_close);
+        let weighted = close.map(|edge| (edge, (logit(edge) - logit(best)).min(0.0).exp()));
+        tree.actions[sample(weighted, rng).unwrap_or(best)]
+    }
+
+    /// Writes softmax(`prior_weight` × logits + σ(completed q)) for each of [`actions`](Self::actions).
+    pub fn improved_policy(&self, prior_weight: f32, policy: &mut Vec<f32>) {
+        let (tree, completed) = (&self.tree, self.completed());
+        let edges = tree.nodes[ROOT].edges.clone();
+        policy.clear();
+        policy.extend(edges.map(|edge| prior_weight * tree.logits[edge] + completed.bonus(tree, edge)));
+        let largest = policy.iter().copied().fold(f32::MIN, f32::max);
+        policy.iter_mut().for_each(|logit| *logit = (*logit - largest).exp());
+        normalise(policy);
+    }
+
+    /// The mover's chances under the improved policy; `None` after a forced action, which is not evaluated.
+    pub fn value(&self) -> Option<Wdl> {
+        let (tree, root) = (&self.tree, &self.tree.nodes[ROOT]);
+        if root.proven {
+            return Some(root.value.wdl(self.player));
+        }
+        let completed = self.completed();
+        let logits = || {
+            tree.visited(ROOT).map(|(edge, child)| (child, tree.logits[edge] + completed.bonus(tree, edge)))
+        };
+        let largest = logits().map(|(_, logit)| logit).fold(f32::MIN, f32::max);
+        let mut mean = Mean::default();
+        logits().for_each(|(child, logit)| mean.add(child.value, (logit - largest).exp()));
+        mean.get().or(root.estimate).map(|value| value.wdl(self.player))
+    }
+
+    fn best_edge(&self) -> EdgeId {
+        if self.actions().len() == 1 {
+            0
+        } else {
+            self.halving.winner(&self.tree, self.player, &self.settings)
+        }
+    }
+
+    fn completed(&self) -> Completed {
+        Completed::at(&self.tree, ROOT, self.player, self.settings.value_scale)
+    }
+}

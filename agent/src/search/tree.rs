@@ -1,0 +1,240 @@
+//! The search tree, and how values move up it.
+
+use std::ops::Range;
+
+use evenboard_env::{Action, Game, Outcome, Player, Turn};
+
+use crate::Wdl;
+
+pub(super) type NodeId = usize;
+pub(super) type EdgeId = usize;
+
+pub(super) const ROOT: NodeId = 0;
+
+/// Logits further below the best than this are raised to it, so that no prior underflows to zero.
+const LOGIT_RANGE: f32 = 30.0;
+
+/// Always from White's side: turns need not alternate, so a sign can only come from the player to move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Value {
+    pub reward: f32,
+    pub draw: f32,
+}
+
+impl Value {
+    fn of(outcome: Outcome) -> Self {
+        Self { reward: outcome.reward(Player::White), draw: f32::from(outcome == Outcome::Draw) }
+    }
+
+    pub fn from_wdl(wdl: Wdl, side: Player) -> Self {
+        let value = Self { reward: side.sign() * (wdl.win - wdl.loss), draw: wdl.draw };
+        if (value.reward + value.draw).is_finite() { value } else { Self::default() }
+    }
+
+    pub fn wdl(self, side: Player) -> Wdl {
+        let (decided, reward) = (1.0 - self.draw, side.sign() * self.reward);
+        Wdl {
+            win: ((decided + reward) / 2.0).max(0.0),
+            draw: self.draw,
+            loss: ((decided - reward) / 2.0).max(0.0),
+        }
+    }
+}
+
+/// A weighted mean of values.
+#[derive(Default)]
+pub(super) struct Mean {
+    sum: Value,
+    pub weight: f32,
+}
+
+impl Mean {
+    pub fn add(&mut self, value: Value, weight: f32) {
+        self.sum.reward += weight * value.reward;
+        self.sum.draw += weight * value.draw;
+        self.weight += weight;
+    }
+
+    pub fn get(&self) -> Option<Value> {
+        (self.weight > 0.0)
+            .then(|| Value { reward: self.sum.reward / self.weight, draw: self.sum.draw / self.weight })
+    }
+}
+
+pub(super) struct Node<S> {
+    pub state: S,
+    pub turn: Turn,
+    pub edges: Range<EdgeId>,
+    pub visits: u32,
+    /// The evaluator's own opinion, once it was asked.
+    pub estimate: Option<Value>,
+    pub value: Value,
+    /// Whether `value` is exact.
+    pub proven: bool,
+    /// Whether its edges have their priors.
+    pub expanded: bool,
+}
+
+/// Edges are stored by column, so that a query can borrow a node's actions and logits as slices. The buffers are
+/// kept from one search to the next, which then allocates nothing.
+pub(super) struct Tree<S> {
+    pub nodes: Vec<Node<S>>,
+    pub actions: Vec<Action>,
+    pub logits: Vec<f32>,
+    /// The policy's probability at a decision; the outcome's at a chance node.
+    pub priors: Vec<f32>,
+    /// The root is nobody's child, so its id stands for none.
+    children: Vec<u32>,
+    scratch: Vec<Action>,
+}
+
+impl<S> Default for Tree<S> {
+    fn default() -> Self {
+        let (nodes, actions, logits, priors, children, scratch) = Default::default();
+        Self { nodes, actions, logits, priors, children, scratch }
+    }
+}
+
+impl<S> Tree<S> {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.actions.clear();
+        self.logits.clear();
+        self.priors.clear();
+        self.children.clear();
+    }
+
+    #[inline]
+    pub fn child_id(&self, edge: EdgeId) -> Option<NodeId> {
+        Some(self.children[edge] as NodeId).filter(|&id| id != ROOT)
+    }
+
+    #[inline]
+    pub fn child(&self, edge: EdgeId) -> Option<&Node<S>> {
+        self.child_id(edge).map(|id| &self.nodes[id])
+    }
+
+    /// A node's edges that have been visited, with where they lead.
+    #[inline]
+    pub fn visited(&self, id: NodeId) -> impl Iterator<Item = (EdgeId, &Node<S>)> {
+        let edges = self.nodes[id].edges.clone();
+        (edges.clone().zip(&self.children[edges]))
+            .filter(|&(_, &child)| child as NodeId != ROOT)
+            .map(|(edge, &child)| (edge, &self.nodes[child as NodeId]))
+    }
+
+    /// Adds a node with its edges. With `look_ahead`, one where the mover can win at once is proven, and has that
+    /// action alone.
+    pub fn add<G: Game<State = S>>(&mut self, game: &G, state: S, look_ahead: bool) -> NodeId {
+        let turn = game.turn(&state);
+        let mut outcome = turn.outcome();
+        game.legal_actions(&state, &mut self.scratch);
+        if let (Turn::Player(player), true) = (turn, look_ahead)
+            && let Some(win) = game.winning_action(&state, &self.scratch)
+        {
+            self.scratch.clear();
+            self.scratch.push(win);
+            outcome = Some(Outcome::win(player));
+        }
+        let edges = self.actions.len()..self.actions.len() + self.scratch.len();
+        self.actions.extend_from_slice(&self.scratch);
+        self.logits.resize(edges.end, 0.0);
+        self.priors.resize(edges.end, 1.0);
+        self.children.resize(edges.end, ROOT as u32);
+        if turn == Turn::Chance {
+            edges
+                .clone()
+                .for_each(|edge| self.priors[edge] = game.chance_weight(&state, self.actions[edge]) as f32);
+            normalise(&mut self.priors[edges.clone()]);
+        }
+        self.nodes.push(Node {
+            state,
+            turn,
+            expanded: turn == Turn::Chance || edges.len() <= 1,
+            edges,
+            visits: 0,
+            estimate: None,
+            value: outcome.map(Value::of).unwrap_or_default(),
+            proven: outcome.is_some(),
+        });
+        self.nodes.len() - 1
+    }
+
+    /// The node that an edge of `parent` leads to, added if it is new.
+    pub fn follow<G: Game<State = S>>(&mut self, game: &G, parent: NodeId, edge: EdgeId) -> NodeId {
+        self.child_id(edge).unwrap_or_else(|| {
+            let id = self.add(game, game.after(&self.nodes[parent].state, self.actions[edge]), true);
+            self.children[edge] = id as u32;
+            id
+        })
+    }
+
+    /// Turns the logits that the evaluator wrote into priors.
+    pub fn expand(&mut self, id: NodeId) {
+        let node = &mut self.nodes[id];
+        node.expanded = true;
+        let (logits, priors) = (&mut self.logits[node.edges.clone()], &mut self.priors[node.edges.clone()]);
+        let largest = logits.iter().copied().fold(f32::MIN, f32::max).min(f32::MAX);
+        for (logit, prior) in logits.iter_mut().zip(priors.iter_mut()) {
+            // Written so that a NaN goes to the bottom of the range.
+            *logit = if *logit - largest > -LOGIT_RANGE { (*logit - largest).min(0.0) } else { -LOGIT_RANGE };
+            *prior = logit.exp();
+        }
+        normalise(priors);
+    }
+
+    /// Counts a visit to a node and works its value out again from its children.
+    pub fn back_up(&mut self, id: NodeId) {
+        self.nodes[id].visits += 1;
+        if !self.nodes[id].proven {
+            let (value, proven) = match self.nodes[id].turn {
+                Turn::Player(player) => self.decision_value(id, player),
+                _ => self.chance_value(id),
+            };
+            (self.nodes[id].value, self.nodes[id].proven) = (value, proven);
+        }
+    }
+
+    /// The mean over the unproven children and the estimate, or the best proven child if that is better.
+    fn decision_value(&self, id: NodeId, player: Player) -> (Value, bool) {
+        let node = &self.nodes[id];
+        let better = |a: Value, b: Value| if player.sign() * (b.reward - a.reward) > 0.0 { b } else { a };
+        let (mut open, mut best_proven, mut proven_edges) = (Mean::default(), None, 0);
+        node.estimate.inspect(|&estimate| open.add(estimate, 1.0));
+        for (_, child) in self.visited(id) {
+            if child.proven {
+                best_proven = Some(best_proven.map_or(child.value, |best| better(best, child.value)));
+                proven_edges += 1;
+            } else {
+                open.add(child.value, child.visits as f32);
+            }
+        }
+        match best_proven {
+            Some(best) if proven_edges == node.edges.len() || player.sign() * best.reward >= 1.0 => {
+                (best, true)
+            }
+            Some(best) => (open.get().map_or(best, |mean| better(best, mean)), false),
+            None => (open.get().unwrap_or_default(), false),
+        }
+    }
+
+    /// Outcomes count by their probability, not their visits. The estimate stands in for those not yet seen.
+    fn chance_value(&self, id: NodeId) -> (Value, bool) {
+        let node = &self.nodes[id];
+        let (mut mean, mut proven_edges) = (Mean::default(), 0);
+        for (edge, child) in self.visited(id) {
+            mean.add(child.value, self.priors[edge]);
+            proven_edges += usize::from(child.proven);
+        }
+        let proven = proven_edges == node.edges.len();
+        if let (Some(estimate), false) = (node.estimate, proven) {
+            mean.add(estimate, (1.0 - mean.weight).max(0.0));
+        }
+        (mean.get().unwrap_or_default(), proven)
+    }
+}
+
+pub(super) fn normalise(weights: &mut [f32]) {
+    let scale = 1.0 / weights.iter().sum::<f32>();
+    weights.iter_mut().for_each(|weight| *weight *= scale);
+}
