@@ -1,2 +1,33 @@
-//! The `evenboard` command.
-fn main() {}
+//! The `evenboard` command: arguments, progress and printing. The rules and the statistics live in the libraries.
+
+mod arguments;
+mod commands;
+mod failure;
+mod output;
+mod progress;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::output::Output;
+
+/// Train board-game bots by self-play, and measure which rules favour the first player.
+#[derive(Parser)]
+#[command(name = "evenboard", version, after_help = arguments::GLOSSARY)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON value and nothing else on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.command.run(Output::new(cli.json)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.report(),
+    }
+}

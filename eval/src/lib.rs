@@ -1,1 +1,41 @@
-//! Matches, ratings and balance statistics for Evenboard.
+//! Measuring agents and games: matches, ratings and balance, each with a 95% interval.
+//!
+//! Games run on the current rayon pool. With a fixed seed, results do not depend on its size.
+//!
+//! ```
+//! use evenboard_agent::Contestant;
+//! use evenboard_env::AnyGame;
+//! use evenboard_eval::{Schedule, play_match};
+//!
+//! let game = AnyGame::parse("first-to-8")?;
+//! let [mcts, random] = ["mcts:sims=100", "random"].map(|text| Contestant::parse(text, &game, |_| None));
+//! let result = play_match(&game, &mcts?, &random?, &Schedule::new(20), None)?;
+//! assert!(result.interval[0] > 0.5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod arena;
+mod balance;
+mod error;
+mod matches;
+mod record;
+mod schedule;
+mod stats;
+mod tournament;
+
+pub use balance::{Balance, Level, Scope, Verdict, balance};
+pub use error::EvalError;
+pub use matches::{MatchResult, Participant, play_match};
+pub use record::Record;
+pub use schedule::Schedule;
+pub use stats::{Sprt, SprtResult, SprtVerdict};
+pub use tournament::{Rating, Tournament, tournament};
+
+/// Evenboard's version, which every result names.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
+#[doc(hidden)]
+pub mod plumbing {
+    pub use crate::arena::random_opening;
+}

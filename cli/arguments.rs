@@ -1,0 +1,109 @@
+//! Arguments that several commands share.
+
+use std::path::Path;
+
+use clap::{Args, value_parser};
+use evenboard_agent::Contestant;
+use evenboard_env::{AnyGame, AnyState, Game};
+use evenboard_eval::Schedule;
+
+use crate::failure::{Failure, Result};
+use crate::output::log;
+
+pub const GLOSSARY: &str = "\
+VARIANT is game[:option=value,...] or a TOML file with a [variant] table; `evenboard variants` lists them.
+AGENT is random, greedy, minimax:depth=N, mcts:sims=N, bot[:sims=N], untrained[:sims=N] or FILE.bot[:sims=N].
+An agent that searches also takes ms=N.";
+
+#[derive(Args)]
+pub struct VariantArg {
+    /// game[:option=value,...], or a TOML file with a [variant] table
+    variant: String,
+}
+
+impl VariantArg {
+    pub fn load(&self) -> Result<AnyGame> {
+        Ok(AnyGame::load(&self.variant)?)
+    }
+}
+
+#[derive(Args)]
+pub struct PositionArg {
+    /// The position to begin from, in place of the start
+    #[arg(long)]
+    pub position: Option<String>,
+}
+
+impl PositionArg {
+    pub fn state(&self, game: &AnyGame) -> Result<AnyState> {
+        Ok(self.position.as_ref().map_or_else(|| Ok(game.start()), |text| game.parse_position(text))?)
+    }
+}
+
+#[derive(Args)]
+pub struct ThreadsArg {
+    /// Threads to use [default: one for each core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsArg {
+    /// Sizes the global pool, which all parallel work runs on.
+    pub fn install(&self) -> Result {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global()
+            .map_err(|error| Failure::WhileRunning(format!("cannot start the threads: {error}")))
+    }
+}
+
+/// What every command that plays games takes.
+#[derive(Args)]
+pub struct PlayArgs {
+    /// Random decisions that start each game
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    opening: u32,
+    #[command(flatten)]
+    position: PositionArg,
+    /// The seed of all openings, dice and choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    pub threads: ThreadsArg,
+}
+
+impl PlayArgs {
+    pub fn schedule(&self, games: u64) -> Schedule {
+        let mut schedule = Schedule::new(games).with_opening(self.opening).with_seed(self.seed);
+        schedule.position.clone_from(&self.position.position);
+        schedule
+    }
+}
+
+/// Reads an agent, and passes on what the user should know about it.
+pub fn contestant(text: &str, game: &AnyGame) -> Result<Contestant> {
+    let contestant = Contestant::parse(text, game, evenboard_bots::shipped)?;
+    contestant.note().inspect(|note| log(format_args!("note: {note}")));
+    Ok(contestant)
+}
+
+pub fn contestants(texts: &[String], game: &AnyGame) -> Result<Vec<Contestant>> {
+    texts.iter().map(|text| contestant(text, game)).collect()
+}
+
+#[derive(Args)]
+pub struct ForceArg {
+    /// Replace the output file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceArg {
+    pub fn check(&self, path: &Path) -> Result {
+        let reason = match () {
+            () if path.is_dir() => "is a folder; name a file",
+            () if path.exists() && !self.force => "exists; name another file, or add --force to replace it",
+            () => return Ok(()),
+        };
+        Err(Failure::BadInput(format!("{} {reason}", path.display())))
+    }
+}

@@ -1,0 +1,57 @@
+use std::path::{Path, PathBuf};
+
+use evenboard_agent::{Bot, Precision};
+use serde_json::json;
+
+use crate::arguments::ForceArg;
+use crate::failure::{Failure, Result};
+use crate::output::{Output, shell_word};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A finished run's folder, or a bot file
+    #[arg(value_name = "RUN|FILE.bot")]
+    source: PathBuf,
+    /// The file to write; its extension chooses the format
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Store the weights as 16-bit floats, at half the size
+    #[arg(long)]
+    half: bool,
+    #[command(flatten)]
+    force: ForceArg,
+}
+
+pub fn run(args: Args, output: Output) -> Result {
+    let out = args.out.display().to_string();
+    if !args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bot")) {
+        return Err(Failure::BadInput(format!(
+            "--out {out}: the extension chooses the format (allowed: .bot)"
+        )));
+    }
+    let bot = load(&args.source)?;
+    args.force.check(&args.out)?;
+    bot.save(&args.out, if args.half { Precision::Half } else { Precision::Full })?;
+    let written = Bot::load(&args.out)?;
+    output.print(&json!({ "file": out, "variant": written.variant(), "hash": written.hash() }), || {
+        format!("Wrote {out}: a bot for {}, hash {}.", written.variant(), written.hash())
+    })
+}
+
+fn load(source: &Path) -> Result<Bot> {
+    if !source.is_dir() {
+        return Ok(Bot::load(source)?);
+    }
+    let (finished, config) = (source.join("final.bot"), source.join("config.toml"));
+    if finished.exists() {
+        return Ok(Bot::load(finished)?);
+    }
+    let [folder, config_word] = [source, &config].map(|path| shell_word(&path.display().to_string()));
+    Err(Failure::BadInput(if config.exists() {
+        format!(
+            "the run in {folder} is not finished; go on with: evenboard train {config_word} --out {folder} --resume"
+        )
+    } else {
+        format!("{folder} is not a run's folder: it has no final.bot")
+    }))
+}

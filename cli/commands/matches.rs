@@ -1,0 +1,86 @@
+use std::path::PathBuf;
+
+use evenboard_eval::{MatchResult, Participant, Sprt, SprtResult, SprtVerdict, play_match};
+
+use crate::arguments::{ForceArg, PlayArgs, VariantArg, contestant};
+use crate::failure::Result;
+use crate::output::{Output, percent, percent_range};
+use crate::progress::with_bar;
+
+const GAMES: u64 = 400;
+const GAMES_WITH_SPRT: u64 = 20_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// The agent whose score is given
+    #[arg(value_name = "AGENT")]
+    first: String,
+    /// Its opponent
+    #[arg(value_name = "AGENT")]
+    second: String,
+    /// Games to play [default: 400; with --sprt, at most 20000]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Write the games to this file, one on each line
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Stop once it is clear whether the first agent leads by at most LOW or at least HIGH Elo
+    #[arg(long, value_name = "LOW,HIGH", value_parser = parse_sprt, allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    #[command(flatten)]
+    play: PlayArgs,
+    #[command(flatten)]
+    force: ForceArg,
+}
+
+fn parse_sprt(text: &str) -> std::result::Result<Sprt, String> {
+    let bounds =
+        text.split_once(',').and_then(|(low, high)| low.trim().parse().ok().zip(high.trim().parse().ok()));
+    let (low, high) = bounds.ok_or("two leads in Elo are needed, such as 0,20")?;
+    Sprt::new(low, high).map_err(|error| error.to_string())
+}
+
+pub fn run(args: Args, output: Output) -> Result {
+    let game = args.variant.load()?;
+    let (first, second) = (contestant(&args.first, &game)?, contestant(&args.second, &game)?);
+    args.record.as_deref().map(|path| args.force.check(path)).transpose()?;
+    args.play.threads.install()?;
+    let mut schedule = args.play.schedule(args.games.unwrap_or(args.sprt.map_or(GAMES, |_| GAMES_WITH_SPRT)));
+    schedule.record = args.record;
+    let result = play_match(&game, &first, &second, &with_bar(schedule, "match", 1), args.sprt)?;
+    output.print(&result, || text(&result))
+}
+
+fn text(result: &MatchResult) -> String {
+    let MatchResult {
+        variant, games, wins, draws, losses, elo, distinct_games, opening, seed, version, ..
+    } = result;
+    let [first, second] = result.agents.each_ref().map(named);
+    let (score, interval, [low, high]) =
+        (percent(result.score), percent_range(result.interval), result.elo_interval);
+    format!(
+        "{first} against {second} in {variant}\n\
+         score  {score} (95% interval {interval})\n\
+         Elo    {elo:+.0} ({low:+.0} to {high:+.0})\n\
+         games  {games}: {wins} won, {draws} drawn, {losses} lost; {distinct_games} distinct\n\
+         {}Opening {opening}, seed {seed}, evenboard {version}.",
+        result.sprt.map(sprt_text).unwrap_or_default()
+    )
+}
+
+fn named(participant: &Participant) -> String {
+    let hash = participant.hash.as_ref().map(|hash| format!(" [{hash}]")).unwrap_or_default();
+    format!("{}{hash}", participant.agent)
+}
+
+fn sprt_text(SprtResult { low, high, llr, threshold, verdict, .. }: SprtResult) -> String {
+    let conclusion = match verdict {
+        SprtVerdict::High => format!("the lead is {high} Elo or more, rather than {low}"),
+        SprtVerdict::Low => format!("the lead is {low} Elo or less, rather than {high}"),
+        SprtVerdict::Between => format!("the lead lies between {low} and {high} Elo"),
+        _ => "undecided; allow more --games".to_owned(),
+    };
+    format!("SPRT   {conclusion} (LLR {llr:.2}, threshold ±{threshold:.2})\n")
+}

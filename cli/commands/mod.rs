@@ -1,0 +1,46 @@
+//! One file for each command.
+
+mod balance;
+mod export;
+mod matches;
+mod perft;
+mod show;
+mod tournament;
+mod variants;
+
+use clap::Subcommand;
+
+use crate::failure::Result;
+use crate::output::Output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the games and their options
+    Variants(variants::Args),
+    /// Show a position and its legal actions
+    Show(show::Args),
+    /// Count the sequences of actions of one length
+    Perft(perft::Args),
+    /// Write a run's bot to a file
+    Export(export::Args),
+    /// Play one agent against another
+    Match(matches::Args),
+    /// Rate several agents in a round robin
+    Tournament(tournament::Args),
+    /// Measure White's score when an agent plays itself
+    Balance(balance::Args),
+}
+
+impl Command {
+    pub fn run(self, output: Output) -> Result {
+        match self {
+            Self::Variants(args) => variants::run(args, output),
+            Self::Show(args) => show::run(args, output),
+            Self::Perft(args) => perft::run(args, output),
+            Self::Export(args) => export::run(args, output),
+            Self::Match(args) => matches::run(args, output),
+            Self::Tournament(args) => tournament::run(args, output),
+            Self::Balance(args) => balance::run(args, output),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Errors as exit statuses.
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use evenboard_agent::AgentError;
+use evenboard_env::EnvError;
+use evenboard_eval::EvalError;
+
+use crate::output::log;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    BadInput(String),
+    WhileRunning(String),
+    /// Whoever read our output has seen enough, as `head` does.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn new(is_bad_input: bool, error: impl ToString) -> Self {
+        if is_bad_input { Self::BadInput(error.to_string()) } else { Self::WhileRunning(error.to_string()) }
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Self::BadInput(message) => (2, message),
+            Self::WhileRunning(message) => (1, message),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        };
+        log(format_args!("error: {message}"));
+        ExitCode::from(status)
+    }
+}
+
+impl From<EnvError> for Failure {
+    fn from(error: EnvError) -> Self {
+        Self::new(true, error)
+    }
+}
+
+impl From<AgentError> for Failure {
+    fn from(error: AgentError) -> Self {
+        Self::new(error.is_bad_input(), error)
+    }
+}
+
+impl From<EvalError> for Failure {
+    fn from(error: EvalError) -> Self {
+        Self::new(error.is_bad_input(), error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == ErrorKind::BrokenPipe { Self::ClosedPipe } else { Self::new(false, error) }
+    }
+}

@@ -1,0 +1,62 @@
+//! All printing. `println!` panics on a closed pipe, so nothing else uses it.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::failure::Result;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self { json }
+    }
+
+    /// Prints a command's result: `value` under `--json`, and otherwise `text`.
+    pub fn print(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result {
+        let printed =
+            if self.json { serde_json::to_string_pretty(value).map_err(io::Error::from)? } else { text() };
+        let mut stdout = io::stdout().lock();
+        writeln!(stdout, "{}", printed.trim_end())?;
+        Ok(stdout.flush()?)
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+pub fn log(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn percent(score: f64) -> String {
+    format!("{:.1}%", 100.0 * score)
+}
+
+pub fn percent_range([low, high]: [f64; 2]) -> String {
+    format!("{} to {}", percent(low), percent(high))
+}
+
+/// Rows in columns that are as wide as their longest cell.
+pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = std::iter::once(header.map(str::to_owned)).chain(rows).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        cells.join("  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// `text` as one word of a shell command that we suggest.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./:=,+@".contains(letter);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

@@ -1,0 +1,165 @@
+//! Plays games in parallel and hands them back in order.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
+
+use evenboard_agent::{Agent, AgentError, Contestant};
+use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
+use rayon::prelude::*;
+
+use crate::{EvalError, Schedule};
+
+const OPENING_ATTEMPTS: usize = 1000;
+/// Games that each thread gets between two hand-overs. More would waste games after an early stop; fewer would
+/// leave threads idle while the last game of a batch ends.
+const BATCH_PER_THREAD: u64 = 32;
+
+/// Who sits where in one game, and which opening and dice it gets.
+#[derive(Clone, Copy)]
+pub(crate) struct Seating {
+    /// White's and Black's place among the arena's contestants.
+    pub seats: [usize; 2],
+    /// Games with the same deal have the same opening and the same stream of dice.
+    pub deal: u64,
+}
+
+pub(crate) struct PlayedGame {
+    pub seating: Seating,
+    /// From the start, with the opening and the rolls.
+    pub actions: Vec<Action>,
+    pub outcome: Outcome,
+}
+
+impl PlayedGame {
+    /// Equal for games with the same actions, whoever played them.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.actions.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// Agents are kept between games, since starting one can mean starting a process.
+struct Bench<'a, G: Game> {
+    contestant: &'a Contestant<G>,
+    idle: Mutex<Vec<Box<dyn Agent<G>>>>,
+}
+
+impl<G: Game> Bench<'_, G> {
+    fn take(&self) -> Result<Box<dyn Agent<G>>, AgentError> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let mut agent = idle.map_or_else(|| self.contestant.spawn(), Ok)?;
+        agent.new_game()?;
+        Ok(agent)
+    }
+
+    fn give_back(&self, agent: Box<dyn Agent<G>>) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(agent);
+    }
+}
+
+pub(crate) struct Arena<'a, G: Game> {
+    game: &'a G,
+    schedule: &'a Schedule,
+    benches: Vec<Bench<'a, G>>,
+    pub start: G::State,
+}
+
+impl<'a, G: Game> Arena<'a, G> {
+    pub fn new(
+        game: &'a G,
+        contestants: &[&'a Contestant<G>],
+        schedule: &'a Schedule,
+    ) -> Result<Self, EvalError> {
+        let benches =
+            contestants.iter().map(|&contestant| Bench { contestant, idle: Mutex::default() }).collect();
+        Ok(Self { game, schedule, benches, start: schedule.start(game)? })
+    }
+
+    /// Plays the schedule's games, and gives each to `consume` in order until that says to stop.
+    pub fn play(
+        &self,
+        seating: impl Fn(u64) -> Seating + Sync,
+        mut consume: impl FnMut(PlayedGame) -> Result<ControlFlow<()>, EvalError>,
+    ) -> Result<(), EvalError> {
+        let (games, batch) = (self.schedule.games, BATCH_PER_THREAD * rayon::current_num_threads() as u64);
+        for first in (0..games).step_by(batch as usize) {
+            let numbers: Vec<u64> = (first..games.min(first + batch)).collect();
+            let played =
+                numbers.into_par_iter().with_max_len(1).map(|number| self.play_one(number, seating(number)));
+            for game in played.collect::<Result<Vec<_>, _>>()? {
+                if consume(game)?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn play_one(&self, number: u64, seating: Seating) -> Result<PlayedGame, EvalError> {
+        let (game, Schedule { seed, opening, on_game, .. }) = (self.game, self.schedule);
+        let mut opening_rng = GameRng::stream(*seed, seating.deal, "opening");
+        let (mut state, mut actions) = random_opening(game, &self.start, *opening, &mut opening_rng)?;
+        let mut dice = GameRng::stream(*seed, seating.deal, "dice");
+        let mut minds = ["white", "black"].map(|seat| GameRng::stream(*seed, number, seat));
+        let benches = seating.seats.map(|seat| &self.benches[seat]);
+        let mut agents = [benches[0].take()?, benches[1].take()?];
+        let mut legal = Vec::new();
+        let outcome = loop {
+            let action = match game.turn(&state) {
+                Turn::Over(outcome) => break outcome,
+                Turn::Chance => game.random_action(&state, &mut dice, &mut legal),
+                Turn::Player(player) => {
+                    let action = agents[player.index()].act(game, &state, &mut minds[player.index()])?;
+                    game.legal_actions(&state, &mut legal);
+                    if !legal.contains(&action) {
+                        let (name, position) =
+                            (benches[player.index()].contestant.name(), game.position(&state));
+                        return Err(AgentError::Failed(format!(
+                            "`{name}` chose an illegal action in `{position}`"
+                        ))
+                        .into());
+                    }
+                    action
+                }
+            };
+            game.apply(&mut state, action);
+            actions.push(action);
+        };
+        Player::BOTH
+            .into_iter()
+            .zip(agents)
+            .for_each(|(player, agent)| benches[player.index()].give_back(agent));
+        on_game.as_ref().inspect(|report| report());
+        Ok(PlayedGame { seating, actions, outcome })
+    }
+}
+
+/// Plays `decisions` random decisions that offer a choice, and draws again if they end the game. Gives the state
+/// that they reach and every action on the way.
+pub fn random_opening<G: Game>(
+    game: &G,
+    start: &G::State,
+    decisions: u32,
+    rng: &mut GameRng,
+) -> Result<(G::State, Vec<Action>), EvalError> {
+    let mut scratch = Vec::new();
+    for _ in 0..OPENING_ATTEMPTS {
+        let (mut state, mut actions, mut made) = (start.clone(), Vec::new(), 0);
+        while game.turn(&state).outcome().is_none() {
+            if made == decisions {
+                return Ok((state, actions));
+            }
+            game.legal_actions(&state, &mut scratch);
+            made += u32::from(scratch.len() > 1 && game.turn(&state) != Turn::Chance);
+            let action = game.random_action(&state, rng, &mut scratch);
+            game.apply(&mut state, action);
+            actions.push(action);
+        }
+    }
+    Err(EvalError::Setting(format!(
+        "an opening of {decisions} random decisions ended {} in each of {OPENING_ATTEMPTS} tries; use a shorter one",
+        game.variant()
+    )))
+}

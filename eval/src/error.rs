@@ -1,0 +1,27 @@
+use evenboard_agent::AgentError;
+use evenboard_env::EnvError;
+
+/// Why a measurement could not be made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EvalError {
+    /// A setting is out of range, or does not suit the game.
+    #[error("{0}")]
+    Setting(String),
+    /// An agent could not be made or could not play, or a file could not be written.
+    #[error(transparent)]
+    Agent(#[from] AgentError),
+    /// The rules refused a variant, position or action.
+    #[error(transparent)]
+    Env(#[from] EnvError),
+}
+
+impl EvalError {
+    /// Whether the caller's input was at fault, as opposed to something failing on the way.
+    pub fn is_bad_input(&self) -> bool {
+        match self {
+            Self::Setting(_) | Self::Env(_) => true,
+            Self::Agent(error) => error.is_bad_input(),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! One agent against another, each opening played from both sides.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use evenboard_agent::Contestant;
+use evenboard_agent::plumbing::AtomicFile;
+use evenboard_env::{Game, Player};
+use serde::{Deserialize, Serialize};
+
+use crate::arena::{Arena, PlayedGame, Seating};
+use crate::stats::{Sample, elo_of_score};
+use crate::{EvalError, Record, Schedule, Sprt, SprtResult, SprtVerdict, VERSION};
+
+/// An agent as a result names it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Participant {
+    /// Its text.
+    pub agent: String,
+    /// The hash of its weights, if it is a bot.
+    pub hash: Option<String>,
+}
+
+impl<G: Game> From<&Contestant<G>> for Participant {
+    fn from(contestant: &Contestant<G>) -> Self {
+        Self { agent: contestant.name().to_owned(), hash: contestant.hash().map(str::to_owned) }
+    }
+}
+
+/// A match, from the first agent's side.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MatchResult {
+    /// The variant, in canonical form.
+    pub variant: String,
+    /// The first agent and the second.
+    pub agents: [Participant; 2],
+    /// Games played.
+    pub games: u64,
+    /// Games won.
+    pub wins: u64,
+    /// Games drawn.
+    pub draws: u64,
+    /// Games lost.
+    pub losses: u64,
+    /// The mean score, a draw counting half.
+    pub score: f64,
+    /// The score's 95% interval. A colour-swapped pair of games is one observation.
+    pub interval: [f64; 2],
+    /// The lead in Elo.
+    pub elo: f64,
+    /// The interval in Elo.
+    pub elo_interval: [f64; 2],
+    /// How many different games there were.
+    pub distinct_games: u64,
+    /// The sequential test, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<SprtResult>,
+    /// Random decisions at the start of each game.
+    pub opening: u32,
+    /// The seed.
+    pub seed: u64,
+    /// Evenboard's version.
+    pub version: &'static str,
+    #[serde(skip)]
+    pub(crate) pairs: Sample,
+}
+
+#[derive(Default)]
+struct Tally {
+    /// Losses, draws and wins.
+    results: [u64; 3],
+    pairs: Sample,
+    /// The score in the first game of the pair under way.
+    half_pair: Option<f64>,
+    fingerprints: HashSet<u64>,
+}
+
+impl Tally {
+    fn add(&mut self, game: &PlayedGame) {
+        let score =
+            game.outcome.score(if game.seating.seats[0] == 0 { Player::White } else { Player::Black });
+        self.results[(2.0 * score) as usize] += 1;
+        self.fingerprints.insert(game.fingerprint());
+        match self.half_pair.take() {
+            Some(first) => self.pairs.add((first + score) / 2.0),
+            None => self.half_pair = Some(score),
+        }
+    }
+}
+
+/// Plays `first` against `second`. The two games of a pair share their opening and their stream of dice.
+///
+/// With a sequential test, the schedule's games are the most that it may take.
+pub fn play_match<G: Game>(
+    game: &G,
+    first: &Contestant<G>,
+    second: &Contestant<G>,
+    schedule: &Schedule,
+    sprt: Option<Sprt>,
+) -> Result<MatchResult, EvalError> {
+    let contestants = [first, second];
+    let arena = Arena::new(game, &contestants, schedule)?;
+    let mut record_file = schedule.record.as_deref().map(AtomicFile::create).transpose()?;
+    let (mut tally, mut test) = (Tally::default(), None);
+    let seating = |number: u64| Seating { seats: [[0, 1], [1, 0]][number as usize % 2], deal: number / 2 };
+    arena.play(seating, |played| {
+        tally.add(&played);
+        if let Some(file) = &mut record_file {
+            let names = played.seating.seats.map(|seat| contestants[seat].name());
+            file.write(Record::new(game, &arena.start, &played.actions, names).to_line().as_bytes())?;
+        }
+        if tally.half_pair.is_none() {
+            test = sprt.map(|sprt| sprt.judge(&tally.pairs));
+        }
+        let decided = test.is_some_and(|test| test.verdict != SprtVerdict::Undecided);
+        Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    record_file.map(AtomicFile::commit).transpose()?;
+
+    let Tally { results: [losses, draws, wins], mut pairs, half_pair, fingerprints } = tally;
+    half_pair.inspect(|&score| pairs.add_weighted(score, 0.5));
+    let games = wins + draws + losses;
+    Ok(MatchResult {
+        variant: game.variant().to_string(),
+        agents: contestants.map(Participant::from),
+        games,
+        wins,
+        draws,
+        losses,
+        score: pairs.mean(),
+        interval: pairs.interval(),
+        elo: elo_of_score(pairs.mean(), games),
+        elo_interval: pairs.interval().map(|score| elo_of_score(score, games)),
+        distinct_games: fingerprints.len() as u64,
+        sprt: sprt.map(|sprt| sprt.judge(&pairs)),
+        opening: schedule.opening,
+        seed: schedule.seed,
+        version: VERSION,
+        pairs,
+    })
+}

@@ -1,0 +1,56 @@
+use evenboard_env::{Action, Game, Outcome};
+use serde::{Deserialize, Serialize};
+
+/// One game of a record file, which holds one of these as JSON on each line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The version of the record format.
+    #[serde(default = "Record::first_version")]
+    pub format_version: u32,
+    /// The variant, in canonical form.
+    pub variant: String,
+    /// The position that the game began from.
+    pub start: String,
+    /// Every action, rolls included.
+    pub actions: Vec<String>,
+    /// How it came out; `None` if it is not over.
+    pub result: Option<Outcome>,
+    /// Who played White.
+    pub white: String,
+    /// Who played Black.
+    pub black: String,
+}
+
+impl Record {
+    /// The version that this release writes.
+    pub const FORMAT_VERSION: u32 = 1;
+
+    /// The record of legal `actions` from `start`, between White and Black.
+    pub fn new<G: Game>(game: &G, start: &G::State, actions: &[Action], [white, black]: [&str; 2]) -> Self {
+        let mut state = start.clone();
+        let play = |&action: &Action| {
+            let text = game.action_text(&state, action);
+            game.apply(&mut state, action);
+            text
+        };
+        Self {
+            format_version: Self::FORMAT_VERSION,
+            variant: game.variant().to_string(),
+            start: game.position(start),
+            actions: actions.iter().map(play).collect(),
+            result: game.turn(&state).outcome(),
+            white: white.to_owned(),
+            black: black.to_owned(),
+        }
+    }
+
+    /// The record as a line of a file, with its line break.
+    pub fn to_line(&self) -> String {
+        serde_json::to_string(self).expect("a record is plain data") + "\n"
+    }
+
+    fn first_version() -> u32 {
+        1
+    }
+}

@@ -1,0 +1,11 @@
+//! The statistics, apart from any game. docs/measuring.md gives the methods.
+
+mod elo;
+mod ratings;
+mod sample;
+mod sprt;
+
+pub(crate) use elo::elo_of_score;
+pub(crate) use ratings::{Pairing, rate};
+pub(crate) use sample::Sample;
+pub use sprt::{Sprt, SprtResult, SprtVerdict};

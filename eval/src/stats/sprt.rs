@@ -1,0 +1,117 @@
+//! The sequential probability ratio test, in its normal approximation, over pairs of games.
+
+use serde::Serialize;
+
+use super::Sample;
+use super::elo::score_of_elo;
+use crate::EvalError;
+
+/// The chance of each kind of wrong verdict.
+const ERROR_RATE: f64 = 0.05;
+const MAX_ELO: f64 = 1000.0;
+
+/// Stops a match once it can tell whether the first agent's lead is `low` Elo or less, or `high` or more.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Sprt {
+    low: f64,
+    high: f64,
+}
+
+/// What a sequential test concluded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SprtVerdict {
+    /// The lead is nearer the lower bound, or below it.
+    Low,
+    /// The lead is nearer the upper bound, or above it.
+    High,
+    /// The whole interval lies between the bounds, so neither will be accepted.
+    Between,
+    /// The games ran out first.
+    Undecided,
+}
+
+/// Where a sequential test stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SprtResult {
+    /// The lower bound, in Elo.
+    pub low: f64,
+    /// The upper bound, in Elo.
+    pub high: f64,
+    /// The log-likelihood ratio of the upper bound against the lower.
+    pub llr: f64,
+    /// The test stops when the ratio passes this, or its negative.
+    pub threshold: f64,
+    /// The conclusion.
+    pub verdict: SprtVerdict,
+}
+
+impl Sprt {
+    /// A test between two leads in Elo, with error rates of 5%.
+    pub fn new(low: f64, high: f64) -> Result<Self, EvalError> {
+        if -MAX_ELO <= low && low < high && high <= MAX_ELO {
+            return Ok(Self { low, high });
+        }
+        Err(EvalError::Setting(format!(
+            "SPRT bounds {low},{high} are not LOW < HIGH, both within ±{MAX_ELO} Elo"
+        )))
+    }
+
+    pub(crate) fn judge(self, pairs: &Sample) -> SprtResult {
+        let ([lower, upper], padded) = ([self.low, self.high].map(score_of_elo), pairs.padded_for_95());
+        let llr = pairs.count * (upper - lower) * (pairs.mean() - (lower + upper) / 2.0) / padded.variance();
+        let threshold = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
+        let verdict = match pairs.interval() {
+            _ if llr >= threshold => SprtVerdict::High,
+            _ if llr <= -threshold => SprtVerdict::Low,
+            [from, to] if lower < from && to < upper => SprtVerdict::Between,
+            _ => SprtVerdict::Undecided,
+        };
+        SprtResult { low: self.low, high: self.high, llr, threshold, verdict }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use evenboard_env::GameRng;
+    use rand::RngExt;
+
+    use super::*;
+
+    fn run(low: f64, high: f64, mut pair: impl FnMut() -> f64) -> (SprtVerdict, f64) {
+        let (test, mut pairs) = (Sprt::new(low, high).unwrap(), Sample::default());
+        loop {
+            pairs.add(pair());
+            let result = test.judge(&pairs);
+            assert!(result.llr.is_finite());
+            if result.verdict != SprtVerdict::Undecided {
+                return (result.verdict, pairs.count);
+            }
+        }
+    }
+
+    #[test]
+    fn equal_results_stop_soon() {
+        for (low, score, verdict) in [
+            (0.0, 1.0, SprtVerdict::High),
+            (0.0, 0.0, SprtVerdict::Low),
+            (0.0, 0.5, SprtVerdict::Low),
+            (-10.0, 0.5, SprtVerdict::Between),
+        ] {
+            let (found, pairs) = run(low, 10.0, || score);
+            assert!(found == verdict && pairs < 250.0, "{score}: {found:?} after {pairs}");
+        }
+    }
+
+    #[test]
+    fn error_rates_hold() {
+        let mut rng = GameRng::new(1);
+        for (truth, wrong) in [(0.0, SprtVerdict::High), (40.0, SprtVerdict::Low)] {
+            let mut pair = || (0..2).filter(|_| rng.random_bool(score_of_elo(truth))).count() as f64 / 2.0;
+            let errors = (0..2000).filter(|_| run(0.0, 40.0, &mut pair).0 == wrong).count();
+            assert!(errors <= 120, "{errors} of 2000 at {truth} Elo");
+        }
+    }
+}
