@@ -104,7 +104,7 @@ mod tests {
     fn intervals_cover_the_true_ratings() {
         let (truth, mut rng) = ([150.0, -30.0, -120.0], GameRng::new(2));
         let mut covered = 0;
-        for _ in 0..60 {
+        for _ in 0..400 {
             let pair = |a: usize, b: usize| {
                 (0..2).filter(|_| rng.random_bool(score_of_elo(truth[a] - truth[b]))).count() as f64 / 2.0
             };
@@ -113,7 +113,7 @@ mod tests {
                 covered += usize::from((low..high).contains(&truth));
             }
         }
-        assert!(covered >= 165, "{covered} of 180");
+        assert!(covered >= 1116, "{covered} of 1200");
     }
 
     #[test]

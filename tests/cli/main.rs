@@ -1,0 +1,51 @@
+//! The `evenboard` command, run as a user would run it.
+
+mod inspecting;
+mod measuring;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// An empty folder to run the command in.
+struct Sandbox(TempDir);
+
+impl Sandbox {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `line` is split at spaces, and `~` stands for a space within an argument.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_evenboard"));
+        command.current_dir(self.0.path()).args(line.split_whitespace().map(|word| word.replace('~', " ")));
+        command
+    }
+
+    fn exits_with(&self, status: i32, line: &str) -> Output {
+        let output = self.command(line).output().unwrap();
+        assert_eq!(output.status.code(), Some(status), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        output
+    }
+
+    fn text(&self, line: &str) -> String {
+        String::from_utf8(self.exits_with(0, line).stdout).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Bad input: status 2, nothing on standard output, and `message` on standard error.
+    fn refuses(&self, line: &str, message: &str) {
+        let output = self.exits_with(2, line);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.stdout.is_empty() && stderr.contains(message), "{line}: {stderr}");
+    }
+}
