@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::dice_chess::{self, DiceChess};
+use crate::dragon_chess::{self, DragonChess};
 use crate::first_to_8::{self, FirstTo8};
 use crate::input::TomlFile;
 use crate::{
@@ -54,7 +56,7 @@ macro_rules! built_in_games {
     };
 }
 
-built_in_games!($ FirstTo8: first_to_8::SPEC);
+built_in_games!($ FirstTo8: first_to_8::SPEC, DiceChess: dice_chess::SPEC, DragonChess: dragon_chess::SPEC);
 
 /// Any variant of any built-in game.
 ///

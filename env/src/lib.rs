@@ -16,6 +16,9 @@
 //! ```
 
 mod any_game;
+mod chess;
+mod dice_chess;
+mod dragon_chess;
 mod error;
 mod first_to_8;
 mod game;

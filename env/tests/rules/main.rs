@@ -1,6 +1,8 @@
 //! The rules of every built-in game, through the public interface.
 
 mod cases;
+mod dice_chess;
+mod dragon_chess;
 mod first_to_8;
 mod playthroughs;
 mod random_play;

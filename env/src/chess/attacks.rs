@@ -1,0 +1,111 @@
+//! Which squares the pieces attack. Dragons are left to their own game.
+
+use cozy_chess::{
+    BitBoard, File, Square, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
+};
+
+use super::board::down;
+use super::{Board, Kind, up};
+
+#[inline]
+pub(crate) fn queen_moves(square: Square, occupied: BitBoard) -> BitBoard {
+    get_rook_moves(square, occupied) | get_bishop_moves(square, occupied)
+}
+
+/// The squares directly left and right of `squares`.
+#[inline]
+pub(super) fn beside(squares: BitBoard) -> BitBoard {
+    BitBoard((squares - File::A.bitboard()).0 >> 1 | (squares - File::H.bitboard()).0 << 1)
+}
+
+#[inline]
+fn union(squares: BitBoard, reach: impl Fn(Square) -> BitBoard) -> BitBoard {
+    squares.into_iter().fold(BitBoard::EMPTY, |all, square| all | reach(square))
+}
+
+/// The squares that one side attacks.
+#[derive(Clone, Copy)]
+pub(crate) struct Attacks {
+    pub by_kind: [BitBoard; 8],
+    /// By any piece but a dragon.
+    pub all: BitBoard,
+}
+
+impl<const DRAGONS: bool> Board<DRAGONS> {
+    #[inline]
+    pub(super) fn knights(&self) -> BitBoard {
+        if DRAGONS { BitBoard::EMPTY } else { self.all(Kind::Knight) }
+    }
+
+    #[inline]
+    pub(super) fn straight_sliders(&self) -> BitBoard {
+        self.all(Kind::Rook) | self.all(Kind::Queen)
+    }
+
+    #[inline]
+    pub(super) fn diagonal_sliders(&self) -> BitBoard {
+        self.all(Kind::Bishop) | self.all(Kind::Queen)
+    }
+
+    /// The bishops, rooks and queens of both sides that attack `square` when only `blockers` are in the way.
+    #[inline]
+    pub fn sliders_to(&self, square: Square, blockers: BitBoard) -> BitBoard {
+        get_rook_moves(square, blockers) & self.straight_sliders()
+            | get_bishop_moves(square, blockers) & self.diagonal_sliders()
+    }
+
+    /// The knights, kings and pawns of both sides that attack `square`.
+    #[inline]
+    pub(super) fn steppers_to(&self, square: Square) -> BitBoard {
+        let flanks = beside(square.bitboard());
+        get_knight_moves(square) & self.knights()
+            | get_king_moves(square) & self.all(Kind::King)
+            | (up(flanks) & self.enemy | down(flanks) & self.own) & self.all(Kind::Pawn)
+    }
+
+    /// The pieces of both sides that attack `square` when only `blockers` are in the way.
+    #[inline]
+    pub fn attackers(&self, square: Square, blockers: BitBoard) -> BitBoard {
+        self.sliders_to(square, blockers) | self.steppers_to(square)
+    }
+
+    /// The enemy pieces that attack the mover's king, if there is one.
+    #[inline]
+    pub fn checkers(&self) -> BitBoard {
+        let king = self.ours(Kind::King).next_square();
+        king.map_or(BitBoard::EMPTY, |king| self.attackers(king, self.occupied()) & self.enemy)
+    }
+
+    #[inline]
+    pub fn in_check(&self) -> bool {
+        !self.checkers().is_empty()
+    }
+
+    /// What these pieces of the mover attack.
+    #[inline]
+    pub fn attacks(&self, pieces: BitBoard) -> Attacks {
+        let of = |kind| self.all(kind) & pieces;
+        self.spread(up(beside(of(Kind::Pawn))), of)
+    }
+
+    /// For each kind, the squares from which such a piece of the mover could go to one of `goals`.
+    #[inline]
+    pub fn approaches(&self, goals: BitBoard) -> [BitBoard; 8] {
+        self.spread(down(beside(goals & self.enemy) | (goals - self.occupied())), |_| goals).by_kind
+    }
+
+    /// Where each kind of piece gets to from its `origins`. Only pawns do not move the same way back.
+    #[inline]
+    fn spread(&self, pawns: BitBoard, origins: impl Fn(Kind) -> BitBoard) -> Attacks {
+        let (occupied, none) = (self.occupied(), BitBoard::EMPTY);
+        let knights = if DRAGONS { none } else { union(origins(Kind::Knight), get_knight_moves) };
+        let bishops = union(origins(Kind::Bishop), |square| get_bishop_moves(square, occupied));
+        let rooks = union(origins(Kind::Rook), |square| get_rook_moves(square, occupied));
+        let queens = union(origins(Kind::Queen), |square| queen_moves(square, occupied));
+        let kings = union(origins(Kind::King), get_king_moves);
+        Attacks {
+            by_kind: [pawns, knights, bishops, rooks, queens, kings, none, none],
+            all: pawns | knights | bishops | rooks | queens | kings,
+        }
+    }
+}

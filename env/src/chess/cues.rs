@@ -1,0 +1,68 @@
+//! The dense planes that follow the inputs, and the action parts that are read from them.
+
+use cozy_chess::BitBoard;
+
+use super::{ActionSpace, Board, Move};
+use crate::game::push_plane;
+use crate::{Action, ActionParts, Feature, PartLayout};
+
+/// The quiet count is written in this many binary digits, which hold the highest quiet limit.
+const QUIET_BITS: u32 = 10;
+
+pub(crate) struct Cues {
+    /// For each kind, the squares from which such a piece of the mover threatens the goal.
+    pub threats: [BitBoard; 8],
+    pub attacked: BitBoard,
+}
+
+impl Cues {
+    /// Both sides' piece planes come first; the cues are one plane for each kind, the attacked squares and the quiet
+    /// count.
+    pub const fn layout(pieces: usize, kinds: usize, input_planes: usize) -> PartLayout {
+        let attacked_plane = input_planes + pieces;
+        PartLayout {
+            pieces,
+            kinds,
+            own_plane: 0,
+            enemy_plane: pieces,
+            threat_plane: input_planes,
+            attacked_plane,
+        }
+    }
+
+    pub fn push(&self, layout: &PartLayout, quiet: u16, features: &mut Vec<Feature>) {
+        for (kind, squares) in self.threats[..layout.pieces].iter().enumerate() {
+            push_plane(features, layout.threat_plane + kind, squares.0);
+        }
+        push_plane(features, layout.attacked_plane, self.attacked.0);
+        push_plane(features, layout.attacked_plane + 1, u64::from(quiet).min((1 << QUIET_BITS) - 1));
+    }
+
+    #[inline]
+    pub fn list_parts<const DRAGONS: bool>(
+        &self,
+        board: &Board<DRAGONS>,
+        space: &ActionSpace,
+        actions: &[Action],
+        parts: &mut Vec<ActionParts>,
+    ) {
+        parts.clear();
+        parts.extend(actions.iter().map(|&action| {
+            let action = Move::of(action);
+            let (shape, to) = (space.shape_of(action), action.to());
+            if shape.to.is_none() {
+                return ActionParts { kind: shape.kind, ..ActionParts::default() };
+            }
+            let piece = if shape.from.is_some() { board.kind_at(action.from()) } else { action.named_kind() };
+            ActionParts {
+                from: shape.from,
+                to: shape.to,
+                kind: shape.kind,
+                piece: Some(piece as u8),
+                takes: board.enemy_at(to).map(|kind| kind as u8),
+                threatens: self.threats[piece.index()].has(to),
+                exposed: self.attacked.has(to),
+            }
+        }));
+    }
+}

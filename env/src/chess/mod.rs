@@ -1,0 +1,22 @@
+//! What dice chess and dragon chess share. Squares are always from the mover's side: own pawns go up.
+
+mod action_space;
+mod attacks;
+mod board;
+mod cues;
+pub(crate) mod facts;
+pub(crate) mod fen;
+mod guard;
+mod kind;
+mod movegen;
+mod moves;
+pub(crate) mod validate;
+
+pub(crate) use action_space::{ActionSpace, Block, queen_lines};
+pub(crate) use attacks::{Attacks, queen_moves};
+pub(crate) use board::{Board, rank, up};
+pub(crate) use cues::Cues;
+pub(crate) use guard::Guard;
+pub(crate) use kind::Kind;
+pub(crate) use movegen::{Flow, MoveSet, Picker, Scope};
+pub(crate) use moves::{Manner, Move};

@@ -1,0 +1,170 @@
+//! The moves of the orthodox pieces, handed out a bitboard at a time.
+
+use std::ops::ControlFlow;
+
+use cozy_chess::{
+    BitBoard, Square, get_between_rays, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
+};
+
+use super::attacks::beside;
+use super::board::down;
+use super::{Board, Guard, Kind, Manner, Move, queen_moves, rank, up};
+use crate::{Action, GameRng};
+
+/// Lets the receiver of moves stop their generation.
+pub(crate) type Flow = ControlFlow<()>;
+
+/// Moves that differ only in where they end. There may be none.
+#[derive(Clone, Copy)]
+pub(crate) struct MoveSet {
+    pub manner: Manner,
+    pub from: Square,
+    pub to: BitBoard,
+}
+
+impl MoveSet {
+    #[inline]
+    pub fn list(self, actions: &mut Vec<Action>) -> Flow {
+        for to in self.to {
+            actions.push(Move::new(self.manner, self.from, to).action());
+        }
+        Flow::Continue(())
+    }
+
+    /// Stops at the first move, to learn whether there is one.
+    #[inline]
+    pub fn stop_at_any(self) -> Flow {
+        if self.to.is_empty() { Flow::Continue(()) } else { Flow::Break(()) }
+    }
+
+    /// The moves that pass `test`.
+    #[inline]
+    pub fn filter(self, test: impl Fn(Move) -> bool) -> Self {
+        let kept = self.to.into_iter().filter(|&to| test(Move::new(self.manner, self.from, to)));
+        Self { to: kept.collect(), ..self }
+    }
+}
+
+/// Picks uniformly among all the moves that it is offered, and keeps only one set of them at a time.
+pub(crate) struct Picker<'a> {
+    rng: &'a mut GameRng,
+    offered: usize,
+    kept: MoveSet,
+    place_in_kept: usize,
+}
+
+impl<'a> Picker<'a> {
+    #[inline]
+    pub fn new(rng: &'a mut GameRng) -> Self {
+        let kept = MoveSet { manner: Manner::Pass, from: Square::A1, to: Square::A1.bitboard() };
+        Self { rng, offered: 0, kept, place_in_kept: 0 }
+    }
+
+    #[inline]
+    pub fn offer(&mut self, set: MoveSet) -> Flow {
+        let count = set.to.len() as usize;
+        self.offered += count;
+        let ticket = self.rng.below(self.offered);
+        // A branch on a random ticket would often be mispredicted.
+        (self.kept, self.place_in_kept) =
+            std::hint::select_unpredictable(ticket < count, (set, ticket), (self.kept, self.place_in_kept));
+        Flow::Continue(())
+    }
+
+    /// The pick, or a pass if no move was offered.
+    #[inline]
+    pub fn action(self) -> Action {
+        let to = (0..self.place_in_kept).fold(self.kept.to.0, |to, _| to & (to - 1));
+        Move::new(self.kept.manner, self.kept.from, Square::ALL[to.trailing_zeros() as usize]).action()
+    }
+}
+
+/// How a game's rules narrow the moves of chess.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    /// The pieces that may move.
+    pub movers: BitBoard,
+    /// The squares that they may end on.
+    pub targets: BitBoard,
+    pub guard: Guard,
+    pub promotes: bool,
+}
+
+impl<const DRAGONS: bool> Board<DRAGONS> {
+    /// Hands `visit` the moves of the orthodox pieces. The king's come last, as they cost most to check.
+    #[inline]
+    pub fn moves(&self, scope: &Scope, visit: &mut impl FnMut(MoveSet) -> Flow) -> Flow {
+        let occupied = self.occupied();
+        let mut plain = |from, reach: BitBoard| {
+            visit(MoveSet {
+                manner: Manner::Plain,
+                from,
+                to: reach & scope.targets & scope.guard.allows(from),
+            })
+        };
+        let pawns = self.all(Kind::Pawn) & scope.movers;
+        let promoting = if scope.promotes { pawns & rank(7) } else { BitBoard::EMPTY };
+        for from in pawns - promoting {
+            plain(from, self.pawn_reach(from.bitboard()))?;
+        }
+        for from in self.knights() & scope.movers {
+            plain(from, get_knight_moves(from))?;
+        }
+        for from in self.all(Kind::Bishop) & scope.movers {
+            plain(from, get_bishop_moves(from, occupied))?;
+        }
+        for from in self.all(Kind::Rook) & scope.movers {
+            plain(from, get_rook_moves(from, occupied))?;
+        }
+        for from in self.all(Kind::Queen) & scope.movers {
+            plain(from, queen_moves(from, occupied))?;
+        }
+        for from in promoting {
+            let to = self.pawn_reach(from.bitboard()) & scope.targets & scope.guard.allows(from);
+            Manner::PROMOTIONS.into_iter().try_for_each(|manner| visit(MoveSet { manner, from, to }))?;
+        }
+        let skipped = self.en_passant & rank(6);
+        for from in down(beside(skipped)) & pawns {
+            let set = MoveSet { manner: Manner::EnPassant, from, to: skipped };
+            // Two pawns leave the rank at once, which a pin does not describe.
+            visit(set.filter(|capture| scope.guard.king.is_none() || self.is_safe_after(capture)))?;
+        }
+        match (self.all(Kind::King) & scope.movers).next_square() {
+            Some(king) => self.king_moves(king, scope, visit),
+            None => Flow::Continue(()),
+        }
+    }
+
+    /// Where these pawns of the mover can step or capture, en passant aside.
+    #[inline]
+    pub fn pawn_reach(&self, pawns: BitBoard) -> BitBoard {
+        let steps = up(pawns) - self.occupied();
+        steps | (up(steps & rank(3)) - self.occupied()) | up(beside(pawns)) & self.enemy
+    }
+
+    fn is_safe_after(&self, played: Move) -> bool {
+        let mut after = *self;
+        after.play(played);
+        !after.in_check()
+    }
+
+    #[inline]
+    fn king_moves(&self, from: Square, scope: &Scope, visit: &mut impl FnMut(MoveSet) -> Flow) -> Flow {
+        let guarded = scope.guard.king.is_some();
+        let is_safe =
+            |square| self.attackers(square, self.occupied() ^ from.bitboard()).is_disjoint(self.enemy);
+        let steps = MoveSet { manner: Manner::Plain, from, to: get_king_moves(from) & scope.targets };
+        visit(if guarded { steps.filter(|step| is_safe(step.to())) } else { steps })?;
+        for rook in self.castling & self.own {
+            let path =
+                if rook > from { [from, Square::F1, Square::G1] } else { [from, Square::D1, Square::C1] };
+            // Dragon chess keeps the orthodox conditions even where a king may be left in check.
+            if get_between_rays(from, rook).is_disjoint(self.occupied())
+                && (!(guarded || DRAGONS) || path.into_iter().all(is_safe))
+            {
+                visit(MoveSet { manner: Manner::Castle, from, to: path[2].bitboard() })?;
+            }
+        }
+        Flow::Continue(())
+    }
+}

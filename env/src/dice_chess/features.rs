@@ -1,0 +1,186 @@
+//! Encoding 1, as docs/environment.md describes it.
+
+use std::sync::LazyLock;
+
+use cozy_chess::{BitBoard, Square, get_knight_moves};
+
+use super::movegen::{CAMP, in_hand};
+use super::options::Goal;
+use super::{Board, DiceChess, Phase, State};
+use crate::chess::facts::{count, flags, kinds_reaching, on_rank, turns_left};
+use crate::chess::{ActionSpace, Attacks, Cues, Flow, Kind, Manner, queen_lines, rank};
+use crate::game::push_plane;
+use crate::{Encoding, Feature, PartLayout, Player};
+
+const KINDS: usize = Kind::ORTHODOX.len();
+const EVERY_KIND: u64 = (1 << KINDS) - 1;
+
+// Each of these is two planes: the mover's, then the opponent's.
+const COUNTS: usize = 2 * KINDS;
+const ATTACKED: usize = COUNTS + 2;
+const UNDEFENDED: usize = ATTACKED + 2;
+const SIDE_FACTS: usize = UNDEFENDED + 2;
+const HAND: usize = SIDE_FACTS + 2;
+
+const TURN_FACTS: usize = HAND + 2;
+const FROZEN: usize = TURN_FACTS + 1;
+const INPUT_PLANES: usize = FROZEN + 1;
+
+pub(super) const LAYOUT: PartLayout = Cues::layout(KINDS, ActionSpace::COMMON_KINDS + 2, INPUT_PLANES);
+
+pub(super) static ACTIONS: LazyLock<ActionSpace> = LazyLock::new(|| {
+    let drops = |kind: Square| if (kind as usize) < KINDS { CAMP } else { BitBoard::EMPTY };
+    ActionSpace::new(
+        |from| queen_lines(from) | get_knight_moves(from),
+        &[(Manner::Drop, drops)],
+        &[Manner::Pass],
+    )
+});
+
+pub(super) fn encoding() -> Encoding {
+    Encoding {
+        inputs: 64 * INPUT_PLANES,
+        observes_chance: true,
+        parts: Some(LAYOUT),
+        ..Encoding::new(1, [LAYOUT.attacked_plane + 2, 8, 8], ACTIONS.len())
+    }
+}
+
+/// What one side could do on its turn, from its own view. The `u64`s have a flag for each kind or face of the die.
+struct Prospects {
+    /// Where each kind can move to.
+    reach: [BitBoard; KINDS],
+    mobile: u64,
+    stuck: u64,
+    /// The faces that allow any piece to move.
+    wild: u64,
+    /// The kinds that give check, or can move to the goal.
+    threatening: u64,
+}
+
+impl DiceChess {
+    #[inline]
+    pub(super) fn list_inputs(&self, state: &State, features: &mut Vec<Feature>) {
+        features.clear();
+        let (board, other) = (&state.board, &state.board.flipped());
+        board.push_pieces(features);
+        let (attacks, other_attacks) = (self.attacks(board), self.attacks(other));
+        let defended = other_attacks.all.flip_ranks();
+        let prospects = self.push_side(0, board, &attacks, defended, features);
+        self.push_side(1, other, &other_attacks, attacks.all.flip_ranks(), features);
+        push_plane(features, TURN_FACTS, self.turn_facts(state, &prospects, defended));
+        if state.phase == Phase::Placing {
+            for (plane, board) in [(HAND, board), (HAND + 1, other)] {
+                let held = Kind::ORTHODOX.map(|kind| count(kind, in_hand(board, kind)) & !count(kind, 0));
+                push_plane(features, plane, held.iter().sum());
+            }
+        } else if self.options.goal == Goal::HomeRow {
+            let [own, enemy] = [board, other].map(|board| (board.own & rank(8)).len());
+            push_plane(features, FROZEN, 1 << own | 1 << (9 + enemy) | 1 << (26 + own - enemy));
+        }
+    }
+
+    #[inline]
+    pub(super) fn cues(&self, board: &Board) -> Cues {
+        let freezing = if self.options.goal == Goal::HomeRow { rank(8) } else { BitBoard::EMPTY };
+        Cues {
+            threats: board.approaches(self.goal_squares(board)).map(|squares| squares - freezing),
+            attacked: self.attacks(&board.flipped()).all.flip_ranks(),
+        }
+    }
+
+    #[inline]
+    fn attacks(&self, board: &Board) -> Attacks {
+        board.attacks(board.own - self.frozen(board))
+    }
+
+    /// Lists the planes of the side that `board` is seen by. `opposed` is what the other side attacks.
+    fn push_side(
+        &self,
+        side: usize,
+        board: &Board,
+        attacks: &Attacks,
+        opposed: BitBoard,
+        features: &mut Vec<Feature>,
+    ) -> Prospects {
+        let thawed = !self.frozen(board);
+        let counts = Kind::ORTHODOX.map(|kind| count(kind, (board.ours(kind) & thawed).len()));
+        let targets = board.targets(attacks, board.enemy & thawed, opposed);
+        let prospects = self.prospects(board, attacks, opposed);
+        let Prospects { mobile, stuck, wild, threatening, .. } = prospects;
+        let goal_faces = if threatening == 0 { 0 } else { threatening | wild };
+        let how_many = |faces: u64| 1 << faces.count_ones() >> 1;
+        let [short, long] = board.castling_rights();
+        let facts = on_rank(1, targets.hanging)
+            | on_rank(2, threatening)
+            | on_rank(3, board.king_freedom(opposed))
+            | on_rank(4, flags([short, long, !board.ours(Kind::King).is_disjoint(opposed)]))
+            | on_rank(5, stuck)
+            | on_rank(6, how_many(goal_faces))
+            | on_rank(7, how_many(wild))
+            | on_rank(8, how_many(EVERY_KIND & !(mobile | wild)));
+        push_plane(features, COUNTS + side, counts.iter().sum());
+        push_plane(features, ATTACKED + side, targets.attacked);
+        push_plane(features, UNDEFENDED + side, targets.undefended);
+        push_plane(features, SIDE_FACTS + side, facts);
+        prospects
+    }
+
+    #[inline]
+    fn prospects(&self, board: &Board, attacks: &Attacks, opposed: BitBoard) -> Prospects {
+        let (reach, options) = (self.reach(board, attacks, opposed), &self.options);
+        let mobile = kinds_reaching(&reach, BitBoard::FULL);
+        let present = board.kinds_among(self.counted(board));
+        let (stuck, missing) = (present & !mobile, EVERY_KIND & !present);
+        let wild = (missing * u64::from(options.any_if_missing)) | (stuck * u64::from(options.any_if_stuck));
+        // No move takes a king that can be mated, so there the threat is the check itself.
+        let threats = if options.goal == Goal::Checkmate { &attacks.by_kind[..KINDS] } else { &reach };
+        let threatening = kinds_reaching(threats, self.goal_squares(board));
+        Prospects { reach, mobile, stuck, wild: if mobile == 0 { 0 } else { wild }, threatening }
+    }
+
+    /// Where each kind can move to. Castling may be left out, since a king that can castle can also step.
+    #[inline]
+    fn reach(&self, board: &Board, attacks: &Attacks, opposed: BitBoard) -> [BitBoard; KINDS] {
+        let (scope, mut reach) = (self.scope(board), [BitBoard::EMPTY; KINDS]);
+        let en_passant = attacks.by_kind[Kind::Pawn.index()] & board.en_passant & rank(6);
+        if scope.guard.in_check() || !(scope.guard.pinned | en_passant).is_empty() {
+            let _ = board.moves(&scope, &mut |set| {
+                reach[board.kind_at(set.from).index()] |= set.to;
+                Flow::Continue(())
+            });
+            return reach;
+        }
+        // Otherwise the attacks that are already known give the moves.
+        reach = std::array::from_fn(|kind| attacks.by_kind[kind] & scope.targets);
+        reach[Kind::Pawn.index()] = board.pawn_reach(board.ours(Kind::Pawn)) & scope.targets;
+        if scope.guard.king.is_some() {
+            reach[Kind::King.index()] -= opposed;
+        }
+        reach
+    }
+
+    #[inline]
+    fn turn_facts(&self, state: &State, prospects: &Prospects, defended: BitBoard) -> u64 {
+        let (board, phase) = (&state.board, state.phase);
+        let (die, allowed) = match phase {
+            Phase::Rolled(kind) if prospects.wild >> kind.index() & 1 == 1 => (1 << kind.index(), EVERY_KIND),
+            Phase::Rolled(kind) => (1 << kind.index(), 1 << kind.index()),
+            Phase::Unrolled => (0, EVERY_KIND),
+            _ => (0, 0),
+        };
+        let facts = on_rank(1, die | flags([phase == Phase::Rolling, allowed == EVERY_KIND]) << KINDS)
+            | on_rank(2, flags([board.side == Player::Black, phase == Phase::Placing]))
+            | on_rank(3, board.en_passant_file())
+            | on_rank(4, turns_left(board.quiet, self.options.quiet_limit));
+        if allowed == 0 {
+            return facts;
+        }
+        let moving = (0..KINDS).filter(|kind| allowed >> kind & 1 == 1);
+        let reach = moving.fold(BitBoard::EMPTY, |all, kind| all | prospects.reach[kind]);
+        facts
+            | on_rank(5, board.kinds_among(reach & board.enemy))
+            | on_rank(6, board.kinds_among((reach & board.enemy) - defended))
+            | on_rank(7, flags([!reach.is_disjoint(self.goal_squares(board)), reach.is_empty()]))
+    }
+}

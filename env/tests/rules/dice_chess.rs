@@ -1,0 +1,4 @@
+#[test]
+fn worked_cases() {
+    assert_eq!(crate::cases::check_cases("dice-chess"), 162);
+}
