@@ -53,7 +53,7 @@ pub fn run(args: Args, output: Output) -> Result {
         chances: (turn == Turn::Chance).then(|| weights.collect()),
         actions: actions.into_keys().collect(),
     };
-    output.print(&shown, || text(&shown))
+    output.print(&shown, || format!("{}\n\n{}", game.view(&state), text(&shown)))
 }
 
 fn text(shown: &Shown) -> String {

@@ -6,6 +6,7 @@ use crate::dice_chess::{self, DiceChess};
 use crate::dragon_chess::{self, DragonChess};
 use crate::first_to_8::{self, FirstTo8};
 use crate::input::TomlFile;
+use crate::view::{ActionView, View};
 use crate::{
     Action, ActionParts, ActionShape, Encoding, EnvError, Feature, Game, GameRng, GameSpec, Outcome, Player,
     Turn, Variant,
@@ -218,6 +219,14 @@ impl Game for AnyGame {
 
     fn rules_used(&self, state: &AnyState, action: Action) -> u32 {
         forward!(self, &state.0, |game, state| game.rules_used(state, action))
+    }
+
+    fn view(&self, state: &AnyState) -> View {
+        forward!(self, &state.0, |game, state| game.view(state))
+    }
+
+    fn action_view(&self, state: &AnyState, action: Action) -> ActionView {
+        forward!(self, &state.0, |game, state| game.action_view(state, action))
     }
 
     fn winning_action(&self, state: &AnyState, actions: &[Action]) -> Option<Action> {

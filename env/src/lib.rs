@@ -28,6 +28,7 @@ mod notation;
 mod rng;
 pub mod testing;
 mod variant;
+pub mod view;
 
 pub use any_game::{AnyGame, AnyState};
 pub use error::EnvError;

@@ -28,6 +28,11 @@ fn show_plays_actions_in_any_case() {
 }
 
 #[test]
+fn show_draws_the_board() {
+    assert!(Sandbox::new().text("show dragon-chess").contains(" 1 | R  D  B  Q  K  B  D  R |\n"));
+}
+
+#[test]
 fn perft_counts() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("perft first-to-8 3")["nodes"], 10242);

@@ -11,6 +11,7 @@ mod kind;
 mod movegen;
 mod moves;
 pub(crate) mod validate;
+mod view;
 
 pub(crate) use action_space::{ActionSpace, Block, queen_lines};
 pub(crate) use attacks::{Attacks, queen_moves};

@@ -7,6 +7,7 @@ mod movegen;
 mod options;
 mod position;
 mod validate;
+mod view;
 mod winning;
 
 use cozy_chess::Square;
@@ -14,6 +15,7 @@ pub(crate) use options::SPEC;
 use options::{Goal, Options};
 
 use crate::chess::{Kind, Manner, Move, Picker};
+use crate::view::{ActionView, View};
 use crate::{
     Action, ActionParts, ActionShape, Encoding, EnvError, Feature, Game, GameRng, Outcome, Player, Turn,
     Variant,
@@ -205,6 +207,14 @@ impl Game for DiceChess {
             (_, Goal::Throne) => "throne",
             (_, Goal::HomeRow) => "home-row",
         }
+    }
+
+    fn view(&self, state: &State) -> View {
+        view::of_state(self, state)
+    }
+
+    fn action_view(&self, state: &State, action: Action) -> ActionView {
+        view::of_action(self, state, action)
     }
 
     fn special_rules(&self) -> &'static [&'static str] {

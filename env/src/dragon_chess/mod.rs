@@ -8,6 +8,7 @@ mod options;
 mod position;
 mod special_rules;
 mod validate;
+mod view;
 mod winning;
 
 use combat::HIGHEST_ROLL;
@@ -16,6 +17,7 @@ use options::Options;
 pub(crate) use options::SPEC;
 
 use crate::chess::{Manner, Move, Picker};
+use crate::view::{ActionView, View};
 use crate::{
     Action, ActionParts, ActionShape, Encoding, EnvError, Feature, Game, GameRng, Outcome, Player, Turn,
     Variant,
@@ -245,6 +247,14 @@ impl Game for DragonChess {
             Phase::Over(_, Ending::Stalemate) => "stalemate",
             _ => "quiet-limit",
         }
+    }
+
+    fn view(&self, state: &State) -> View {
+        view::of_state(self, state)
+    }
+
+    fn action_view(&self, state: &State, action: Action) -> ActionView {
+        view::of_action(self, state, action)
     }
 
     fn special_rules(&self) -> &'static [&'static str] {

@@ -4,12 +4,14 @@ mod features;
 mod moves;
 mod options;
 mod position;
+mod view;
 
 use moves::{Moves, PASS};
 pub(crate) use options::SPEC;
 use options::{Blocked, Options};
 
 use crate::notation::square_name;
+use crate::view::{ActionView, View};
 use crate::{Action, Encoding, EnvError, Feature, Game, GameRng, Outcome, Player, Turn, Variant};
 
 const RANK_1: u64 = 0xFF;
@@ -245,6 +247,14 @@ impl Game for FirstTo8 {
 
     fn ending(&self, state: &State) -> &'static str {
         if self.arrived(state).iter().any(|&men| men >= self.options.target) { "target" } else { "count" }
+    }
+
+    fn view(&self, state: &State) -> View {
+        view::of_state(self, state)
+    }
+
+    fn action_view(&self, state: &State, action: Action) -> ActionView {
+        view::of_action(self, state, action)
     }
 
     fn special_rules(&self) -> &'static [&'static str] {

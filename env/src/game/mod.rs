@@ -11,6 +11,7 @@ pub use encoding::{ActionParts, ActionShape, Encoding, Feature, PartLayout};
 pub use types::{Action, Outcome, Player, Turn};
 
 use crate::input::{expected, normalise};
+use crate::view::{ActionView, View};
 use crate::{EnvError, GameRng, Variant};
 
 /// The rules of a two-player, zero-sum game of perfect information, with or without dice.
@@ -123,6 +124,18 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The special rules that a legal action or chance outcome uses: bit `i` stands for `special_rules()[i]`.
     fn rules_used(&self, _state: &Self::State, _action: Action) -> u32 {
         0
+    }
+
+    /// The state as a person sees it. Unless the game draws a board, it holds just the position's text.
+    fn view(&self, state: &Self::State) -> View {
+        let mut view = View::new(self, state, 0, 0);
+        view.note(None, "position", self.position(state));
+        view
+    }
+
+    /// A legal action or chance outcome as a person sees it.
+    fn action_view(&self, state: &Self::State, action: Action) -> ActionView {
+        ActionView::new(self.action_text(state, action))
     }
 
     /// One of a decision's legal `actions` that wins the game at once, if any does.

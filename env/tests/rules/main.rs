@@ -7,6 +7,7 @@ mod first_to_8;
 mod playthroughs;
 mod random_play;
 mod variants;
+mod views;
 
 use evenboard_env::{AnyGame, GameRng, GameSpec, OptionKind, Variant};
 
