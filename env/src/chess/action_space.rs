@@ -2,7 +2,7 @@
 
 use cozy_chess::{BitBoard, Square};
 
-use super::attacks::beside;
+use super::squares::beside;
 use super::{Manner, Move, queen_moves, rank, up};
 use crate::{Action, ActionShape};
 

@@ -1,26 +1,13 @@
 //! Which squares the pieces attack. Dragons are left to their own game.
 
-use cozy_chess::{
-    BitBoard, File, Square, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Square, get_king_moves, get_knight_moves};
 
-use super::board::down;
-use super::{Board, Kind, up};
-
-#[inline]
-pub(crate) fn queen_moves(square: Square, occupied: BitBoard) -> BitBoard {
-    get_rook_moves(square, occupied) | get_bishop_moves(square, occupied)
-}
-
-/// The squares directly left and right of `squares`.
-#[inline]
-pub(super) fn beside(squares: BitBoard) -> BitBoard {
-    BitBoard((squares - File::A.bitboard()).0 >> 1 | (squares - File::H.bitboard()).0 << 1)
-}
+use super::squares::{beside, bishop_moves, down};
+use super::{Board, Kind, each, queen_moves, rook_moves, up};
 
 #[inline]
 fn union(squares: BitBoard, reach: impl Fn(Square) -> BitBoard) -> BitBoard {
-    squares.into_iter().fold(BitBoard::EMPTY, |all, square| all | reach(square))
+    each(squares).fold(BitBoard::EMPTY, |all, square| all | reach(square))
 }
 
 /// The squares that one side attacks.
@@ -50,8 +37,8 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     /// The bishops, rooks and queens of both sides that attack `square` when only `blockers` are in the way.
     #[inline]
     pub fn sliders_to(&self, square: Square, blockers: BitBoard) -> BitBoard {
-        get_rook_moves(square, blockers) & self.straight_sliders()
-            | get_bishop_moves(square, blockers) & self.diagonal_sliders()
+        rook_moves(square, blockers) & self.straight_sliders()
+            | bishop_moves(square, blockers) & self.diagonal_sliders()
     }
 
     /// The knights, kings and pawns of both sides that attack `square`.
@@ -85,22 +72,30 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     #[inline]
     pub fn attacks(&self, pieces: BitBoard) -> Attacks {
         let of = |kind| self.all(kind) & pieces;
-        self.spread(up(beside(of(Kind::Pawn))), of)
+        self.spread(up(beside(of(Kind::Pawn))), of, self.occupied())
+    }
+
+    /// What the opponent's `pieces` attack when only `blockers` are in the way.
+    #[inline]
+    pub fn enemy_attacks(&self, pieces: BitBoard, blockers: BitBoard) -> BitBoard {
+        let of = |kind| self.all(kind) & pieces;
+        self.spread(down(beside(of(Kind::Pawn))), of, blockers).all
     }
 
     /// For each kind, the squares from which such a piece of the mover could go to one of `goals`.
     #[inline]
     pub fn approaches(&self, goals: BitBoard) -> [BitBoard; 8] {
-        self.spread(down(beside(goals & self.enemy) | (goals - self.occupied())), |_| goals).by_kind
+        self.spread(down(beside(goals & self.enemy) | (goals - self.occupied())), |_| goals, self.occupied())
+            .by_kind
     }
 
     /// Where each kind of piece gets to from its `origins`. Only pawns do not move the same way back.
     #[inline]
-    fn spread(&self, pawns: BitBoard, origins: impl Fn(Kind) -> BitBoard) -> Attacks {
-        let (occupied, none) = (self.occupied(), BitBoard::EMPTY);
+    fn spread(&self, pawns: BitBoard, origins: impl Fn(Kind) -> BitBoard, occupied: BitBoard) -> Attacks {
+        let none = BitBoard::EMPTY;
         let knights = if DRAGONS { none } else { union(origins(Kind::Knight), get_knight_moves) };
-        let bishops = union(origins(Kind::Bishop), |square| get_bishop_moves(square, occupied));
-        let rooks = union(origins(Kind::Rook), |square| get_rook_moves(square, occupied));
+        let bishops = union(origins(Kind::Bishop), |square| bishop_moves(square, occupied));
+        let rooks = union(origins(Kind::Rook), |square| rook_moves(square, occupied));
         let queens = union(origins(Kind::Queen), |square| queen_moves(square, occupied));
         let kings = union(origins(Kind::King), get_king_moves);
         Attacks {

@@ -2,24 +2,9 @@
 
 use cozy_chess::{BitBoard, Square};
 
-use super::{Kind, Manner, Move};
+use super::squares::down;
+use super::{Kind, Manner, Move, rank, up};
 use crate::Player;
-
-/// The squares of a rank, counted from 1.
-#[inline]
-pub(crate) const fn rank(number: u32) -> BitBoard {
-    BitBoard(0xFF << (8 * (number - 1)))
-}
-
-#[inline]
-pub(crate) const fn up(squares: BitBoard) -> BitBoard {
-    BitBoard(squares.0 << 8)
-}
-
-#[inline]
-pub(super) const fn down(squares: BitBoard) -> BitBoard {
-    BitBoard(squares.0 >> 8)
-}
 
 /// The board as the mover sees it. With `DRAGONS`, the knights are dragons and give no check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

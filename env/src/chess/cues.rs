@@ -2,7 +2,7 @@
 
 use cozy_chess::BitBoard;
 
-use super::{ActionSpace, Board, Move};
+use super::{ActionSpace, Board, Kind, Manner, Move, each};
 use crate::game::push_plane;
 use crate::{Action, ActionParts, Feature, PartLayout};
 
@@ -47,21 +47,28 @@ impl Cues {
         parts: &mut Vec<ActionParts>,
     ) {
         parts.clear();
+        // Squares recur among the actions, so read each piece just once.
+        let mut pieces = [Kind::Pawn; 64];
+        each(board.occupied() - board.all(Kind::Pawn))
+            .for_each(|square| pieces[square as usize] = board.kind_at(square));
         parts.extend(actions.iter().map(|&action| {
             let action = Move::of(action);
             let (shape, to) = (space.shape_of(action), action.to());
-            if shape.to.is_none() {
-                return ActionParts { kind: shape.kind, ..ActionParts::default() };
-            }
-            let piece = if shape.from.is_some() { board.kind_at(action.from()) } else { action.named_kind() };
-            ActionParts {
-                from: shape.from,
-                to: shape.to,
+            let landing = |from, piece: Kind| ActionParts {
+                from,
+                to: Some(to as u8),
                 kind: shape.kind,
                 piece: Some(piece as u8),
-                takes: board.enemy_at(to).map(|kind| kind as u8),
+                takes: board.enemy.has(to).then_some(pieces[to as usize] as u8),
                 threatens: self.threats[piece.index()].has(to),
                 exposed: self.attacked.has(to),
+            };
+            match action.manner() {
+                manner if manner.travels() => {
+                    landing(Some(action.from() as u8), pieces[action.from() as usize])
+                }
+                Manner::Drop => landing(None, action.named_kind()),
+                _ => ActionParts { kind: shape.kind, ..ActionParts::default() },
             }
         }));
     }

@@ -2,8 +2,29 @@
 
 use cozy_chess::{BitBoard, Square, get_king_moves};
 
-use super::{Attacks, Board, Kind, rank};
+use super::squares::each_counted;
+use super::{Attacks, Board, Kind, each, rank};
 use crate::Feature;
+
+/// Appends a feature for each of a few facts on a plane.
+#[inline]
+pub(crate) fn push_facts(features: &mut Vec<Feature>, plane: usize, mut facts: u64) {
+    // A loop whose length keeps changing is mispredicted, so write a batch at a time and drop the excess.
+    loop {
+        let mut len = features.len();
+        let mut batch = [0; 4];
+        for feature in &mut batch {
+            *feature = (64 * plane) as Feature + facts.trailing_zeros() as Feature;
+            len += usize::from(facts != 0);
+            facts &= facts.wrapping_sub(1);
+        }
+        features.extend_from_slice(&batch);
+        features.truncate(len);
+        if facts == 0 {
+            return;
+        }
+    }
+}
 
 /// Puts up to eight flags on a rank, counted from 1.
 #[inline]
@@ -44,10 +65,7 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     /// One plane for each kind of the mover's pieces, then for each of the opponent's.
     #[inline]
     pub fn push_pieces(&self, features: &mut Vec<Feature>) {
-        let mut squares = self.occupied().0;
-        features.extend((0..squares.count_ones()).map(|_| {
-            let square = Square::index_const(squares.trailing_zeros() as usize % 64);
-            squares &= squares.wrapping_sub(1);
+        features.extend(each_counted(self.occupied()).map(|square| {
             let plane =
                 self.kind_at(square).index() + Self::KINDS.len() * usize::from(self.enemy.has(square));
             (64 * plane + square as usize) as Feature
@@ -67,7 +85,7 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     pub fn targets(&self, attacks: &Attacks, victims: BitBoard, defended: BitBoard) -> Targets {
         let mut targets = Targets { attacked: 0, undefended: 0, hanging: 0 };
         let by_kind = &attacks.by_kind[..Self::KINDS.len()];
-        for square in by_kind.iter().fold(BitBoard::EMPTY, |all, &squares| all | squares) & victims {
+        for square in each(by_kind.iter().fold(BitBoard::EMPTY, |all, &squares| all | squares) & victims) {
             let attackers =
                 (0..).zip(by_kind).map(|(kind, squares)| u64::from(squares.has(square)) << (8 * kind));
             let (victim, loose) = (self.kind_at(square) as u32, u64::from(!defended.has(square)));

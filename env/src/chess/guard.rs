@@ -2,7 +2,7 @@
 
 use cozy_chess::{BitBoard, Square, get_between_rays, get_bishop_rays, get_line_rays, get_rook_rays};
 
-use super::{Board, Kind};
+use super::{Board, Kind, each};
 
 /// What the safety of the mover's king demands of the other pieces.
 #[derive(Clone, Copy)]
@@ -43,10 +43,10 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     pub fn guard(&self) -> Guard {
         let Some(king) = self.ours(Kind::King).next_square() else { return Guard::OFF };
         let mut guard = Guard { king: Some(king), ..Guard::OFF };
-        for checker in self.steppers_to(king) & self.enemy {
+        for checker in each(self.steppers_to(king) & self.enemy) {
             guard.evasions &= checker.bitboard();
         }
-        for slider in self.sliders_in_line(king) & self.enemy {
+        for slider in each(self.sliders_in_line(king) & self.enemy) {
             let line = get_between_rays(king, slider);
             let blockers = line & self.occupied();
             if blockers.is_empty() {
@@ -60,8 +60,7 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     /// The mover's pieces that give check by getting out of another's way.
     #[inline]
     pub fn discoverers(&self, enemy_king: Square) -> BitBoard {
-        let screens = (self.sliders_in_line(enemy_king) & self.own).into_iter();
-        screens.fold(BitBoard::EMPTY, |all, slider| {
+        each(self.sliders_in_line(enemy_king) & self.own).fold(BitBoard::EMPTY, |all, slider| {
             all | if_alone(get_between_rays(enemy_king, slider) & self.occupied()) & self.own
         })
     }

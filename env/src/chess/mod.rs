@@ -10,14 +10,16 @@ mod guard;
 mod kind;
 mod movegen;
 mod moves;
+mod squares;
 pub(crate) mod validate;
 mod view;
 
 pub(crate) use action_space::{ActionSpace, Block, queen_lines};
-pub(crate) use attacks::{Attacks, queen_moves};
-pub(crate) use board::{Board, rank, up};
+pub(crate) use attacks::Attacks;
+pub(crate) use board::Board;
 pub(crate) use cues::Cues;
 pub(crate) use guard::Guard;
 pub(crate) use kind::Kind;
 pub(crate) use movegen::{Flow, MoveSet, Picker, Scope};
 pub(crate) use moves::{Manner, Move};
+pub(crate) use squares::{each, queen_moves, rank, rook_moves, up};

@@ -2,13 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use cozy_chess::{
-    BitBoard, Square, get_between_rays, get_bishop_moves, get_king_moves, get_knight_moves, get_rook_moves,
-};
+use cozy_chess::{BitBoard, Square, get_between_rays, get_king_moves, get_knight_moves};
 
-use super::attacks::beside;
-use super::board::down;
-use super::{Board, Guard, Kind, Manner, Move, queen_moves, rank, up};
+use super::squares::{beside, bishop_moves, down, each_counted};
+use super::{Board, Guard, Kind, Manner, Move, each, queen_moves, rank, rook_moves, up};
 use crate::{Action, GameRng};
 
 /// Lets the receiver of moves stop their generation.
@@ -25,9 +22,7 @@ pub(crate) struct MoveSet {
 impl MoveSet {
     #[inline]
     pub fn list(self, actions: &mut Vec<Action>) -> Flow {
-        for to in self.to {
-            actions.push(Move::new(self.manner, self.from, to).action());
-        }
+        actions.extend(each_counted(self.to).map(|to| Move::new(self.manner, self.from, to).action()));
         Flow::Continue(())
     }
 
@@ -40,7 +35,7 @@ impl MoveSet {
     /// The moves that pass `test`.
     #[inline]
     pub fn filter(self, test: impl Fn(Move) -> bool) -> Self {
-        let kept = self.to.into_iter().filter(|&to| test(Move::new(self.manner, self.from, to)));
+        let kept = each(self.to).filter(|&to| test(Move::new(self.manner, self.from, to)));
         Self { to: kept.collect(), ..self }
     }
 }
@@ -104,27 +99,27 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
         };
         let pawns = self.all(Kind::Pawn) & scope.movers;
         let promoting = if scope.promotes { pawns & rank(7) } else { BitBoard::EMPTY };
-        for from in pawns - promoting {
+        for from in each(pawns - promoting) {
             plain(from, self.pawn_reach(from.bitboard()))?;
         }
-        for from in self.knights() & scope.movers {
+        for from in each(self.knights() & scope.movers) {
             plain(from, get_knight_moves(from))?;
         }
-        for from in self.all(Kind::Bishop) & scope.movers {
-            plain(from, get_bishop_moves(from, occupied))?;
+        for from in each(self.all(Kind::Bishop) & scope.movers) {
+            plain(from, bishop_moves(from, occupied))?;
         }
-        for from in self.all(Kind::Rook) & scope.movers {
-            plain(from, get_rook_moves(from, occupied))?;
+        for from in each(self.all(Kind::Rook) & scope.movers) {
+            plain(from, rook_moves(from, occupied))?;
         }
-        for from in self.all(Kind::Queen) & scope.movers {
+        for from in each(self.all(Kind::Queen) & scope.movers) {
             plain(from, queen_moves(from, occupied))?;
         }
-        for from in promoting {
+        for from in each(promoting) {
             let to = self.pawn_reach(from.bitboard()) & scope.targets & scope.guard.allows(from);
             Manner::PROMOTIONS.into_iter().try_for_each(|manner| visit(MoveSet { manner, from, to }))?;
         }
         let skipped = self.en_passant & rank(6);
-        for from in down(beside(skipped)) & pawns {
+        for from in each(down(beside(skipped)) & pawns) {
             let set = MoveSet { manner: Manner::EnPassant, from, to: skipped };
             // Two pawns leave the rank at once, which a pin does not describe.
             visit(set.filter(|capture| scope.guard.king.is_none() || self.is_safe_after(capture)))?;
@@ -150,19 +145,21 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
 
     #[inline]
     fn king_moves(&self, from: Square, scope: &Scope, visit: &mut impl FnMut(MoveSet) -> Flow) -> Flow {
-        let guarded = scope.guard.king.is_some();
-        let is_safe =
-            |square| self.attackers(square, self.occupied() ^ from.bitboard()).is_disjoint(self.enemy);
-        let steps = MoveSet { manner: Manner::Plain, from, to: get_king_moves(from) & scope.targets };
-        visit(if guarded { steps.filter(|step| is_safe(step.to())) } else { steps })?;
-        for rook in self.castling & self.own {
-            let path =
-                if rook > from { [from, Square::F1, Square::G1] } else { [from, Square::D1, Square::C1] };
-            // Dragon chess keeps the orthodox conditions even where a king may be left in check.
-            if get_between_rays(from, rook).is_disjoint(self.occupied())
-                && (!(guarded || DRAGONS) || path.into_iter().all(is_safe))
-            {
-                visit(MoveSet { manner: Manner::Castle, from, to: path[2].bitboard() })?;
+        let (guarded, rooks) = (scope.guard.king.is_some(), self.castling & self.own);
+        let steps = get_king_moves(from) & scope.targets;
+        // A king that can castle can also step. Dragon chess keeps castling orthodox even where check does not bind.
+        let wary = !steps.is_empty() && (guarded || DRAGONS && !rooks.is_empty());
+        let danger = if wary {
+            self.enemy_attacks(self.enemy, self.occupied() ^ from.bitboard())
+        } else {
+            BitBoard::EMPTY
+        };
+        visit(MoveSet { manner: Manner::Plain, from, to: if guarded { steps - danger } else { steps } })?;
+        for rook in each(rooks) {
+            let to = if rook > from { Square::G1 } else { Square::C1 };
+            let path = from.bitboard() | get_between_rays(from, to) | to.bitboard();
+            if get_between_rays(from, rook).is_disjoint(self.occupied()) && path.is_disjoint(danger) {
+                visit(MoveSet { manner: Manner::Castle, from, to: to.bitboard() })?;
             }
         }
         Flow::Continue(())

@@ -7,9 +7,8 @@ use cozy_chess::{BitBoard, Square, get_knight_moves};
 use super::movegen::{CAMP, in_hand};
 use super::options::Goal;
 use super::{Board, DiceChess, Phase, State};
-use crate::chess::facts::{count, flags, kinds_reaching, on_rank, turns_left};
+use crate::chess::facts::{count, flags, kinds_reaching, on_rank, push_facts, turns_left};
 use crate::chess::{ActionSpace, Attacks, Cues, Flow, Kind, Manner, queen_lines, rank};
-use crate::game::push_plane;
 use crate::{Encoding, Feature, PartLayout, Player};
 
 const KINDS: usize = Kind::ORTHODOX.len();
@@ -68,15 +67,15 @@ impl DiceChess {
         let defended = other_attacks.all.flip_ranks();
         let prospects = self.push_side(0, board, &attacks, defended, features);
         self.push_side(1, other, &other_attacks, attacks.all.flip_ranks(), features);
-        push_plane(features, TURN_FACTS, self.turn_facts(state, &prospects, defended));
+        push_facts(features, TURN_FACTS, self.turn_facts(state, &prospects, defended));
         if state.phase == Phase::Placing {
             for (plane, board) in [(HAND, board), (HAND + 1, other)] {
                 let held = Kind::ORTHODOX.map(|kind| count(kind, in_hand(board, kind)) & !count(kind, 0));
-                push_plane(features, plane, held.iter().sum());
+                push_facts(features, plane, held.iter().sum());
             }
         } else if self.options.goal == Goal::HomeRow {
             let [own, enemy] = [board, other].map(|board| (board.own & rank(8)).len());
-            push_plane(features, FROZEN, 1 << own | 1 << (9 + enemy) | 1 << (26 + own - enemy));
+            push_facts(features, FROZEN, 1 << own | 1 << (9 + enemy) | 1 << (26 + own - enemy));
         }
     }
 
@@ -85,7 +84,7 @@ impl DiceChess {
         let freezing = if self.options.goal == Goal::HomeRow { rank(8) } else { BitBoard::EMPTY };
         Cues {
             threats: board.approaches(self.goal_squares(board)).map(|squares| squares - freezing),
-            attacked: self.attacks(&board.flipped()).all.flip_ranks(),
+            attacked: board.enemy_attacks(board.enemy - self.frozen(board), board.occupied()),
         }
     }
 
@@ -119,10 +118,10 @@ impl DiceChess {
             | on_rank(6, how_many(goal_faces))
             | on_rank(7, how_many(wild))
             | on_rank(8, how_many(EVERY_KIND & !(mobile | wild)));
-        push_plane(features, COUNTS + side, counts.iter().sum());
-        push_plane(features, ATTACKED + side, targets.attacked);
-        push_plane(features, UNDEFENDED + side, targets.undefended);
-        push_plane(features, SIDE_FACTS + side, facts);
+        push_facts(features, COUNTS + side, counts.iter().sum());
+        push_facts(features, ATTACKED + side, targets.attacked);
+        push_facts(features, UNDEFENDED + side, targets.undefended);
+        push_facts(features, SIDE_FACTS + side, facts);
         prospects
     }
 

@@ -7,9 +7,8 @@ use cozy_chess::{BitBoard, Square, get_king_moves, get_knight_moves, get_rook_ra
 use super::combat::{dragons, is_last_pawn};
 use super::movegen::laden_reach;
 use super::{Board, DragonChess, Phase, Shade, State};
-use crate::chess::facts::{count, flags, kinds_reaching, on_rank, turns_left};
-use crate::chess::{ActionSpace, Attacks, Block, Cues, Kind, Manner, queen_lines};
-use crate::game::push_plane;
+use crate::chess::facts::{count, flags, kinds_reaching, on_rank, push_facts, turns_left};
+use crate::chess::{ActionSpace, Attacks, Block, Cues, Kind, Manner, each, queen_lines};
 use crate::{Encoding, Feature, PartLayout, Player};
 
 const KINDS: usize = Kind::ALL.len();
@@ -55,20 +54,20 @@ impl DragonChess {
         let facts = on_rank(1, flags([board.side == Player::Black, state.phase == Phase::Choosing]))
             | on_rank(2, board.en_passant_file())
             | on_rank(3, turns_left(board.quiet, self.options.quiet_limit));
-        push_plane(features, TURN_FACTS, facts);
+        push_facts(features, TURN_FACTS, facts);
     }
 
     pub(super) fn push_cues(&self, state: &State, features: &mut Vec<Feature>) {
         self.cues(state).push(&LAYOUT, state.board.quiet, features);
         if let Phase::Pending(action) = state.phase {
-            push_plane(features, PENDING_SQUARES, (action.from().bitboard() | action.to().bitboard()).0);
-            push_plane(features, PENDING_KIND, 1 << ACTIONS.shape(ACTIONS.index(action.action())).kind);
+            push_facts(features, PENDING_SQUARES, (action.from().bitboard() | action.to().bitboard()).0);
+            push_facts(features, PENDING_KIND, 1 << ACTIONS.shape(ACTIONS.index(action.action())).kind);
         }
     }
 
     #[inline]
     pub(super) fn cues(&self, state: &State) -> Cues {
-        let (board, other) = (&state.board, state.board.flipped());
+        let board = &state.board;
         let mut threats = board.approaches(board.theirs(Kind::King));
         if let Some(king) =
             board.theirs(Kind::King).next_square().filter(|_| self.may_eat_king(state, board.side))
@@ -78,7 +77,7 @@ impl DragonChess {
             threats[Kind::Tower.index()] = flight | threats[Kind::Rook.index()];
             threats[Kind::Carrier.index()] = flight | threats[Kind::Queen.index()];
         }
-        Cues { threats, attacked: other.attacks(other.own).all.flip_ranks() }
+        Cues { threats, attacked: board.enemy_attacks(board.enemy, board.occupied()) }
     }
 
     /// The attacks of the side that `board` is seen by. A dragon's are just the pieces that it may land on.
@@ -90,7 +89,7 @@ impl DragonChess {
         }
         let may_eat_king = self.may_eat_king(state, board.side);
         let prey = self.prey(board, may_eat_king);
-        for from in own_dragons {
+        for from in each(own_dragons) {
             let flight =
                 if self.strikes_anywhere(may_eat_king) { BitBoard::FULL } else { get_knight_moves(from) };
             attacks.by_kind[board.kind_at(from).index()] |= (flight | laden_reach(board, from))
@@ -129,7 +128,7 @@ impl DragonChess {
             (UNDEFENDED, targets.undefended),
             (SIDE_FACTS, facts),
         ] {
-            push_plane(features, plane + second, facts);
+            push_facts(features, plane + second, facts);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The legal moves: those of chess, attacks on dragons, and the dragons' own.
 
-use cozy_chess::{BitBoard, Square, get_between_rays, get_knight_moves, get_rook_moves};
+use cozy_chess::{BitBoard, Square, get_between_rays, get_knight_moves};
 
 use super::combat::{HIGHEST_ROLL, dragons, is_last_pawn, needs_roll};
 use super::options::Flight;
 use super::{Board, DragonChess, State};
-use crate::chess::{Flow, Guard, Kind, Manner, Move, MoveSet, Scope, queen_moves, rank};
+use crate::chess::{Flow, Guard, Kind, Manner, Move, MoveSet, Scope, each, queen_moves, rank, rook_moves};
 
 /// The enemy pieces that the mover's dragons may land on, by what follows.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub(super) struct Prey {
 #[inline]
 pub(super) fn laden_reach(board: &Board, from: Square) -> BitBoard {
     match board.kind_at(from) {
-        Kind::Tower => get_rook_moves(from, board.occupied()),
+        Kind::Tower => rook_moves(from, board.occupied()),
         Kind::Carrier => queen_moves(from, board.occupied()) | get_knight_moves(from),
         _ => BitBoard::EMPTY,
     }
@@ -39,7 +39,7 @@ impl DragonChess {
         board.moves(&scope, &mut visit)?;
         if !own_dragons.is_empty() {
             let prey = self.prey(board, self.may_eat_king(state, board.side));
-            for from in own_dragons {
+            for from in each(own_dragons) {
                 visit(self.flights(state, from, &prey, &guard))?;
                 visit(match board.kind_at(from) {
                     Kind::DRAGON => self.sweeps(board, from, &guard),
@@ -47,7 +47,7 @@ impl DragonChess {
                 })?;
             }
         }
-        enemy_dragons.into_iter().try_for_each(|target| self.attacks_on(state, target, &guard, &mut visit))
+        each(enemy_dragons).try_for_each(|target| self.attacks_on(state, target, &guard, &mut visit))
     }
 
     #[inline]
@@ -56,7 +56,7 @@ impl DragonChess {
         let pawns = board.theirs(Kind::Pawn);
         let out_of_reach =
             |&tower: &Square| self.options.attack_roll + self.defence_bonus(board, tower) > HIGHEST_ROLL;
-        let safe_towers: BitBoard = board.theirs(Kind::Tower).into_iter().filter(out_of_reach).collect();
+        let safe_towers: BitBoard = each(board.theirs(Kind::Tower)).filter(out_of_reach).collect();
         Prey {
             certain: board.theirs(Kind::Bishop)
                 | board.theirs(Kind::Rook)
@@ -151,7 +151,7 @@ impl DragonChess {
         visit: &mut impl FnMut(MoveSet) -> Flow,
     ) -> Flow {
         let board = &state.board;
-        for from in board.attackers(target, board.occupied()) & board.own {
+        for from in each(board.attackers(target, board.occupied()) & board.own) {
             let safe =
                 || guard.can_spare(from) || self.is_safe(board, Move::new(Manner::Plain, from, target));
             if self.may_attack(state, from, target) && safe() {
