@@ -1,8 +1,9 @@
 use std::collections::HashMap;
 
-use evenboard_env::{AnyGame, AnyState, EnvError, Game, GameRng, Turn};
+use evenboard_env::{AnyGame, AnyState, Game, GameRng, Turn};
 
 use crate::game;
+use crate::probes::assert_refused;
 
 #[test]
 fn worked_cases() {
@@ -69,7 +70,6 @@ fn playouts_match_the_exact_odds_of_random_play() {
 
 #[test]
 fn impossible_positions_name_their_field() {
-    let game = game("first-to-8:width=3,height=4,rows=1");
     for (position, field) in [
         ("", "BOARD"),
         ("ppp/3/PPP w -", "BOARD"),
@@ -81,10 +81,6 @@ fn impossible_positions_name_their_field() {
         ("ppp/3/3/PPP b h8", "JUMPER"),
         ("ppp/3/3/PPP w - 0", "JUMPER"),
     ] {
-        let error = game.parse_position(position).unwrap_err();
-        assert!(
-            matches!(error, EnvError::Position { field: named, .. } if named == field),
-            "{position}: {error}"
-        );
+        assert_refused("first-to-8:width=3,height=4,rows=1", position, field);
     }
 }

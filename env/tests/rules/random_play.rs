@@ -1,5 +1,5 @@
 use evenboard_env::testing::{check_game, random_states};
-use evenboard_env::{AnyGame, Game, GameRng, Variant, VecEnv};
+use evenboard_env::{AnyGame, Game, GameRng, Outcome, Turn, Variant, VecEnv};
 
 use crate::{game, random_game};
 
@@ -49,4 +49,67 @@ fn one_illegal_action_leaves_the_whole_batch_as_it_was() {
     assert!(batch.step(&[legal]).is_err());
     assert!(batch.envs().iter().all(|env| *env.state() == game.start()));
     assert!(VecEnv::new(game, 0, 0).is_err());
+}
+
+/// Pearson's statistic, summed over states, stays within four standard deviations of its mean.
+#[test]
+fn random_actions_follow_the_weights_of_the_listed_ones() {
+    const DRAWS_PER_ACTION: usize = 30;
+    for spec in AnyGame::specs() {
+        let (mut rng, mut statistic, mut freedom) = (GameRng::new(5), 0.0, 0.0);
+        for _ in 0..10 {
+            let game = random_game(spec, &mut rng);
+            for state in random_states(&game, &mut rng).iter().rev().skip(1).step_by(3) {
+                let actions = game.actions(state);
+                let weight = |action| match game.turn(state) {
+                    Turn::Chance => game.chance_weight(state, action) as usize,
+                    _ => 1,
+                };
+                let mut drawn = vec![0.0; actions.len()];
+                for _ in 0..DRAWS_PER_ACTION * actions.iter().copied().map(weight).sum::<usize>() {
+                    let action = game.random_action(state, &mut rng, &mut Vec::new());
+                    drawn[actions.iter().position(|&listed| listed == action).unwrap()] += 1.0;
+                }
+                for (&action, drawn) in actions.iter().zip(drawn) {
+                    let expected = (DRAWS_PER_ACTION * weight(action)) as f64;
+                    assert!(drawn > 0.0, "{} is never drawn", game.action_text(state, action));
+                    statistic += (drawn - expected).powi(2) / expected;
+                }
+                freedom += (actions.len() - 1) as f64;
+            }
+        }
+        assert!(
+            (statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt(),
+            "{}: {statistic} / {freedom}",
+            spec.name
+        );
+    }
+}
+
+/// The generic test checks this too, but is too slow to meet many wins.
+#[test]
+fn winning_actions_are_found_wherever_there_is_one() {
+    for spec in AnyGame::specs() {
+        let (mut rng, mut wins) = (GameRng::new(6), 0);
+        for _ in 0..600 {
+            let game = random_game(spec, &mut rng);
+            for state in &random_states(&game, &mut rng) {
+                let Turn::Player(player) = game.turn(state) else { continue };
+                let is_win =
+                    |&action: &_| game.turn(&game.after(state, action)) == Turn::Over(Outcome::win(player));
+                let actions = game.actions(state);
+                let found = game.winning_action(state, &actions);
+                let expected = actions.iter().any(is_win).then_some(true);
+                assert_eq!(
+                    found.as_ref().map(is_win),
+                    expected,
+                    "{} at {}",
+                    game.variant(),
+                    game.position(state)
+                );
+                wins += usize::from(found.is_some());
+            }
+        }
+        assert!(wins > 100, "{}: {wins}", spec.name);
+    }
 }
