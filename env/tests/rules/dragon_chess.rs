@@ -1,4 +1,5 @@
-use evenboard_env::testing::check_game;
+use evenboard_env::testing::{check_game, random_states};
+use evenboard_env::{AnyGame, AnyState, Game, GameRng, Turn};
 
 use crate::game;
 use crate::probes::{
@@ -139,4 +140,39 @@ fn the_planes_hold_what_the_docs_say() {
     ] {
         assert_eq!(plane(STRICT, position, number), expected, "plane {number}");
     }
+}
+
+/// Strict check is computed from pins and short cuts. Here it is compared with playing every move out.
+#[test]
+fn strict_actions_are_the_loose_ones_that_leave_the_king_safe() {
+    let (mut rng, mut refused) = (GameRng::new(7), 0);
+    for _ in 0..150 {
+        let variant = crate::random_game(game(STRICT).variant().spec(), &mut rng).variant().clone();
+        let [strict, loose] = ["strict", "capture-king"]
+            .map(|check| AnyGame::new(variant.with("check", check).unwrap()).unwrap());
+        // The strict rules refuse a position whose last mover is in check, unless a king has been eaten.
+        let is_safe = |end: AnyState| strict.parse_position(&loose.position(&end)).is_ok();
+        for state in random_states(&strict, &mut rng).iter().skip(2).take(60).step_by(3) {
+            let Turn::Player(_) = strict.turn(state) else { continue };
+            let (position, legal) = (strict.position(state), strict.actions(state));
+            let state = loose.parse_position(&position).unwrap();
+            assert!(
+                legal.iter().all(|action| loose.actions(&state).contains(action)),
+                "{variant} at {position}"
+            );
+            for action in loose.actions(&state) {
+                let next = loose.after(&state, action);
+                let safe = match loose.turn(&next) {
+                    Turn::Chance => {
+                        loose.actions(&next).iter().all(|&roll| is_safe(loose.after(&next, roll)))
+                    }
+                    _ => is_safe(next),
+                };
+                let text = loose.action_text(&state, action);
+                assert_eq!(legal.contains(&action), safe, "{text} in {variant} at {position}");
+                refused += usize::from(!safe);
+            }
+        }
+    }
+    assert!(refused > 1000, "{refused}");
 }
