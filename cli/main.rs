@@ -3,6 +3,8 @@
 mod arguments;
 mod commands;
 mod failure;
+#[cfg(feature = "train")]
+mod interrupt;
 mod output;
 mod progress;
 

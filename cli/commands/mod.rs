@@ -1,11 +1,14 @@
 //! One file for each command.
 
 mod balance;
+mod bench;
 mod export;
 mod matches;
 mod perft;
 mod show;
 mod tournament;
+#[cfg_attr(not(feature = "train"), path = "without_training.rs")]
+mod train;
 mod variants;
 
 use clap::Subcommand;
@@ -21,6 +24,8 @@ pub enum Command {
     Show(show::Args),
     /// Count the sequences of actions of one length
     Perft(perft::Args),
+    /// Train a bot by self-play
+    Train(train::Args),
     /// Write a run's bot to a file
     Export(export::Args),
     /// Play one agent against another
@@ -29,6 +34,8 @@ pub enum Command {
     Tournament(tournament::Args),
     /// Measure White's score when an agent plays itself
     Balance(balance::Args),
+    /// Measure the speed of one thread
+    Bench(bench::Args),
 }
 
 impl Command {
@@ -37,10 +44,12 @@ impl Command {
             Self::Variants(args) => variants::run(args, output),
             Self::Show(args) => show::run(args, output),
             Self::Perft(args) => perft::run(args, output),
+            Self::Train(args) => train::run(args, output),
             Self::Export(args) => export::run(args, output),
             Self::Match(args) => matches::run(args, output),
             Self::Tournament(args) => tournament::run(args, output),
             Self::Balance(args) => balance::run(args, output),
+            Self::Bench(args) => bench::run(args, output),
         }
     }
 }

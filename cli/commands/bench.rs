@@ -1,0 +1,104 @@
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use evenboard_env::{AnyGame, Env, Game, GameRng};
+use serde_json::json;
+
+use crate::arguments::VariantArg;
+use crate::failure::{Failure, Result};
+use crate::output::{Output, table};
+
+/// Steps between two looks at the clock.
+const BURST: usize = 4096;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// How long each of the three measurements takes
+    #[arg(long, default_value_t = 1.5)]
+    seconds: f64,
+    /// The seed of the games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: Args, output: Output) -> Result {
+    let game = args.variant.load()?;
+    if !(0.001..=3600.0).contains(&args.seconds) {
+        return Err(Failure::BadInput(format!(
+            "--seconds {} is out of range (allowed: 0.001 to 3600)",
+            args.seconds
+        )));
+    }
+    let duration = Duration::from_secs_f64(args.seconds);
+    let (playouts, observed) =
+        (playout_rate(&game, args.seed, duration)?, observed_rate(&game, args.seed, duration)?);
+    let selfplay = selfplay_rate(&game, duration)?;
+    let result = json!({
+        "variant": game.variant().to_string(),
+        "playout_steps_per_s": playouts.round(),
+        "observed_steps_per_s": observed.round(),
+        "selfplay_evals_per_s": selfplay.map(f64::round),
+        "seed": args.seed,
+        "version": evenboard_eval::VERSION,
+    });
+    output.print(&result, || {
+        let rates = [
+            ("random playout steps", Some(playouts)),
+            ("steps with tensor and mask", Some(observed)),
+            ("self-play evaluations", selfplay),
+        ];
+        let shown = |rate: Option<f64>| {
+            rate.map_or("needs training".to_owned(), |rate| format!("{:.2} million", rate / 1e6))
+        };
+        table(
+            [&game.variant().to_string(), "a second, one thread"],
+            rates.map(|(what, rate)| [what.to_owned(), shown(rate)]),
+        )
+    })
+}
+
+/// Repeats `work`, which gives the number of steps that it took.
+fn rate(duration: Duration, mut work: impl FnMut() -> Result<usize>) -> Result<f64> {
+    let (began, mut steps) = (Instant::now(), 0);
+    while began.elapsed() < duration {
+        let burst_end = steps + BURST;
+        while steps < burst_end {
+            steps += work()?;
+        }
+    }
+    Ok(steps as f64 / began.elapsed().as_secs_f64())
+}
+
+fn playout_rate(game: &AnyGame, seed: u64, duration: Duration) -> Result<f64> {
+    let (mut rng, mut scratch) = (GameRng::new(seed), Vec::new());
+    rate(duration, || Ok(black_box(game.playout(&mut game.start(), &mut rng, &mut scratch)).1))
+}
+
+fn observed_rate(game: &AnyGame, seed: u64, duration: Duration) -> Result<f64> {
+    let (mut env, mut rng, encoding) = (Env::new(game.clone(), seed), GameRng::new(seed), game.encoding());
+    let (mut observation, mut mask) = (vec![0.0; encoding.observation_len()], vec![false; encoding.actions]);
+    rate(duration, || {
+        env.write_observation(black_box(&mut observation));
+        env.write_mask(black_box(&mut mask));
+        let legal = env.legal_indices();
+        if env.step(legal.get(rng.below(legal.len())).copied().unwrap_or_default())?.terminated {
+            env.reset(None);
+        }
+        Ok(1)
+    })
+}
+
+#[cfg(feature = "train")]
+fn selfplay_rate(game: &AnyGame, duration: Duration) -> Result<Option<f64>> {
+    let shipped = evenboard_bots::shipped(game.variant());
+    let bot = shipped.map(|file| evenboard_agent::Bot::from_bytes(file, "the shipped bot")).transpose()?;
+    let config = evenboard_train::Config::new(game.variant());
+    Ok(Some(evenboard_train::plumbing::evaluations_per_second(game, &config, bot.as_ref(), duration)?))
+}
+
+#[cfg(not(feature = "train"))]
+fn selfplay_rate(_game: &AnyGame, _duration: Duration) -> Result<Option<f64>> {
+    Ok(None)
+}

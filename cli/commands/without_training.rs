@@ -1,0 +1,18 @@
+//! Stands in for `train` in a build with no libtorch.
+
+use crate::failure::{Failure, Result};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true, hide = true)]
+    _ignored: Vec<String>,
+}
+
+pub fn run(_args: Args, _output: Output) -> Result {
+    Err(Failure::WhileRunning(
+        "this evenboard was built without training. In a checkout, `make install` fetches libtorch and installs \
+         one that can train"
+            .to_owned(),
+    ))
+}

@@ -1,0 +1,92 @@
+//! Setting one key from a TOML value, as people write it.
+
+use evenboard_env::plumbing::{expected, normalise};
+use toml::{Table, Value};
+
+use super::settings::Settings;
+use crate::TrainError;
+
+/// Keys that the config handles itself, since they may be absent.
+const OPTIONAL_KEYS: [&str; 3] = ["games", "minutes", "init"];
+
+/// Every value of a table under its dotted key.
+pub(crate) fn flatten(table: &Table) -> Vec<(String, Value)> {
+    let entries = |(key, value): (&String, &Value)| match value {
+        Value::Table(inner) if !inner.is_empty() => {
+            flatten(inner).into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)).collect()
+        }
+        _ => vec![(key.clone(), value.clone())],
+    };
+    table.iter().flat_map(entries).collect()
+}
+
+impl Settings {
+    pub(super) fn to_table(&self) -> Table {
+        Table::try_from(self).expect("settings are plain data, and were read from TOML")
+    }
+
+    pub(super) fn assign(&mut self, key: &str, value: &Value) -> Result<(), TrainError> {
+        let mut table = self.to_table();
+        let known = flatten(&table);
+        let Some((key, current)) = known.iter().find(|(known, _)| normalise(known) == normalise(key)) else {
+            let is_empty_section = value.as_table().is_some_and(Table::is_empty)
+                && table.get(&normalise(key)).is_some_and(Value::is_table);
+            return if is_empty_section { Ok(()) } else { Err(unknown_key(key, &known)) };
+        };
+        let slot = match key.split_once('.') {
+            Some((section, name)) => &mut table[section][name],
+            None => &mut table[key],
+        };
+        *slot = like(current, value)
+            .ok_or_else(|| TrainError::setting(key, format!("{value} is not {}", kind(current))))?;
+        let changed: Self = table.try_into().map_err(|error| TrainError::setting(key, error.message()))?;
+        changed.check()?;
+        *self = changed;
+        Ok(())
+    }
+}
+
+fn unknown_key(key: &str, known: &[(String, Value)]) -> TrainError {
+    let keys = || OPTIONAL_KEYS.into_iter().chain(known.iter().map(|(key, _)| key.as_str()));
+    let last = |key: &str| normalise(key.rsplit('.').next().unwrap_or_default());
+    let section = |key: &str| key.rsplit_once('.').map(|(section, _)| normalise(section));
+    let misplaced: Vec<_> = keys().filter(|known| last(known) == last(key)).collect();
+    let neighbours: Vec<_> = keys().filter(|known| section(known) == section(key)).map(last).collect();
+    let hint = match () {
+        () if !misplaced.is_empty() => format!("did you mean `{}`?", misplaced.join("` or `")),
+        () if section(key).is_some() && !neighbours.is_empty() => {
+            expected(&last(key), neighbours.iter().map(|name| name.replace('-', "_")))
+        }
+        () => expected(key, keys()),
+    };
+    TrainError::setting(key, format!("no such key; {hint}"))
+}
+
+/// `value` as the type of `model`, if it can be read so without loss.
+pub(super) fn like(model: &Value, value: &Value) -> Option<Value> {
+    match (model, value) {
+        (Value::Integer(_), Value::Float(number)) => {
+            (number.fract() == 0.0 && (0.0..1e15).contains(number)).then_some(Value::Integer(*number as i64))
+        }
+        (Value::Integer(_), Value::Integer(..0)) => None,
+        (Value::Float(_), Value::Integer(number)) => Some(Value::Float(*number as f64)),
+        (Value::String(_), Value::String(word)) => Some(Value::String(normalise(word))),
+        (Value::Array(models), Value::Array(items)) if models.first().is_some_and(Value::is_integer) => {
+            items.iter().map(|item| like(&models[0], item)).collect::<Option<_>>().map(Value::Array)
+        }
+        _ => model.same_type(value).then(|| value.clone()),
+    }
+}
+
+pub(super) fn kind(model: &Value) -> &'static str {
+    match model {
+        Value::Integer(_) => "a whole number, 0 or more",
+        Value::Float(_) => "a number",
+        Value::Boolean(_) => "true or false",
+        Value::Array(items) if items.first().is_some_and(Value::is_integer) => {
+            "a list of whole numbers in brackets"
+        }
+        Value::Array(_) => "a list in brackets",
+        _ => "text in quotes",
+    }
+}

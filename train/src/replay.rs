@@ -1,0 +1,60 @@
+//! The most recent positions, already encoded, so that the learner never sees a game.
+
+use std::collections::VecDeque;
+
+use evenboard_agent::plumbing::VALUE_OUTPUTS;
+use evenboard_env::{Feature, GameRng};
+
+/// One position with its targets. It has one view, and one more for each symmetry that holds there.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sample {
+    pub views: usize,
+    /// The active inputs of each view in turn.
+    pub features: Box<[Feature]>,
+    /// For each view in turn, the policy rows of each action in turn.
+    pub rows: Box<[u16]>,
+    /// A probability for each action; none where there is no choice to learn.
+    pub policy: Box<[f32]>,
+    /// Win, draw and loss for the mover, and the coming change in material.
+    pub value: [f32; VALUE_OUTPUTS],
+}
+
+/// A sample as seen in one of its views.
+#[derive(Clone, Copy)]
+pub(crate) struct Example<'a> {
+    pub features: &'a [Feature],
+    pub rows: &'a [u16],
+    pub sample: &'a Sample,
+}
+
+impl Sample {
+    pub fn view(&self, view: usize) -> Example<'_> {
+        let (features, rows) = (self.features.len() / self.views, self.rows.len() / self.views);
+        Example {
+            features: &self.features[view * features..][..features],
+            rows: &self.rows[view * rows..][..rows],
+            sample: self,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Replay {
+    /// Oldest first.
+    pub samples: VecDeque<Sample>,
+}
+
+impl Replay {
+    pub fn push(&mut self, sample: Sample, window: usize) {
+        if self.samples.len() >= window {
+            self.samples.pop_front();
+        }
+        self.samples.push_back(sample);
+    }
+
+    /// A random sample in a random view. There must be one.
+    pub fn draw(&self, rng: &mut GameRng) -> Example<'_> {
+        let sample = &self.samples[rng.below(self.samples.len())];
+        sample.view(rng.below(sample.views))
+    }
+}

@@ -1,0 +1,184 @@
+//! A checkpoint: one safetensors file with all that a run needs to go on as if it had never stopped.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use evenboard_agent::plumbing::{Architecture, Network, PolicyRows, VALUE_OUTPUTS};
+use evenboard_env::Game;
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use super::metrics::Metrics;
+use crate::config::settings::Settings;
+use crate::learner::LearnerState;
+use crate::replay::{Replay, Sample};
+use crate::trainer::{Counters, Totals, Trainer};
+
+const FORMAT: &str = "evenboard-checkpoint";
+const FORMAT_VERSION: u32 = 1;
+
+/// What a run keeps besides its trainer.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    pub seconds: f64,
+    /// The share of the budget that was spent at the last line of metrics.
+    pub reported: f64,
+    pub metrics: Vec<Metrics>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Scalars {
+    encoding_version: u32,
+    steps: u64,
+    counters: Counters,
+    totals: Totals,
+    history: History,
+}
+
+pub(super) enum Unusable {
+    /// An earlier checkpoint may do instead.
+    Damaged(String),
+    /// Going back to an earlier one would throw good work away.
+    Newer(String),
+}
+
+impl From<&str> for Unusable {
+    fn from(reason: &str) -> Self {
+        Self::Damaged(reason.to_owned())
+    }
+}
+
+fn floats<'a>(values: impl IntoIterator<Item = &'a f32>) -> (Dtype, Vec<u8>) {
+    (Dtype::F32, values.into_iter().flat_map(|value| value.to_le_bytes()).collect())
+}
+
+fn shorts<'a>(values: impl IntoIterator<Item = &'a u16>) -> (Dtype, Vec<u8>) {
+    (Dtype::U16, values.into_iter().flat_map(|value| value.to_le_bytes()).collect())
+}
+
+/// Over the scalars' text and the tensors in the order of their names.
+fn checksum<'a>(scalars: &str, tensors: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> String {
+    let mut tensors: Vec<_> = tensors.into_iter().collect();
+    tensors.sort_by_key(|&(name, _)| name);
+    let seed = crc32c::crc32c(scalars.as_bytes());
+    tensors.into_iter().fold(seed, |sum, (_, data)| crc32c::crc32c_append(sum, data)).to_string()
+}
+
+pub(super) fn encode<G: Game>(game: &G, trainer: &Trainer<'_, G>, history: &History) -> Vec<u8> {
+    let (learner, samples) = (trainer.learner.state(), &trainer.replay.samples);
+    let sizes = samples.iter().flat_map(|sample| [sample.views, sample.features.len(), sample.policy.len()]);
+    let tensors = [
+        ("learner.parameters", floats(&learner.parameters)),
+        ("learner.mean", floats(&learner.moments[0])),
+        ("learner.square", floats(&learner.moments[1])),
+        ("player.parameters", floats(trainer.network.parameters())),
+        ("replay.sizes", (Dtype::U32, sizes.flat_map(|size| (size as u32).to_le_bytes()).collect())),
+        ("replay.features", shorts(samples.iter().flat_map(|sample| &sample.features))),
+        ("replay.rows", shorts(samples.iter().flat_map(|sample| &sample.rows))),
+        ("replay.policy", floats(samples.iter().flat_map(|sample| &sample.policy))),
+        ("replay.value", floats(samples.iter().flat_map(|sample| &sample.value))),
+    ];
+    let scalars = Scalars {
+        encoding_version: game.encoding().version,
+        steps: learner.steps,
+        counters: trainer.counters.clone(),
+        totals: trainer.totals.clone(),
+        history: history.clone(),
+    };
+    let scalars = serde_json::to_string(&scalars).expect("plain data");
+    let metadata = HashMap::from([
+        ("format".to_owned(), FORMAT.to_owned()),
+        ("format_version".to_owned(), FORMAT_VERSION.to_string()),
+        ("crc32c".to_owned(), checksum(&scalars, tensors.iter().map(|(name, (_, data))| (*name, &data[..])))),
+        ("state".to_owned(), scalars),
+    ]);
+    let views = tensors.iter().map(|(name, (dtype, data))| {
+        (
+            name,
+            TensorView::new(*dtype, vec![8 * data.len() / dtype.bitsize()], data)
+                .expect("the data fits its shape"),
+        )
+    });
+    safetensors::serialize(views, Some(metadata)).expect("the tensors are consistent")
+}
+
+pub(super) fn decode<'a, G: Game>(
+    bytes: &[u8],
+    game: &'a G,
+    settings: &'a Settings,
+    architecture: &Architecture,
+) -> Result<(Trainer<'a, G>, History), Unusable> {
+    let unreadable = |_| Unusable::from("it is cut short, or is no checkpoint");
+    let metadata =
+        SafeTensors::read_metadata(bytes).map_err(unreadable)?.1.metadata().clone().unwrap_or_default();
+    let text = |key: &str| metadata.get(key).map_or("", String::as_str);
+    let version: u32 = text("format_version")
+        .parse()
+        .ok()
+        .filter(|_| text("format") == FORMAT)
+        .ok_or("it is no checkpoint")?;
+    if version > FORMAT_VERSION {
+        return Err(Unusable::Newer(format!(
+            "has format version {version}, but this Evenboard reads up to {FORMAT_VERSION}"
+        )));
+    }
+    let tensors = SafeTensors::deserialize(bytes).map_err(unreadable)?;
+    if checksum(text("state"), tensors.iter().map(|(name, view)| (name, view.data()))) != text("crc32c") {
+        return Err("its checksum is wrong".into());
+    }
+    let scalars: Scalars = serde_json::from_str(text("state")).map_err(|_| "its state cannot be read")?;
+    let parameters = |name: &str| {
+        let values: Vec<f32> = values(&tensors, name, f32::from_le_bytes).collect();
+        let fits = values.len() == architecture.parameter_len()
+            && scalars.encoding_version == game.encoding().version;
+        fits.then_some(values).ok_or("it is of another network than the config describes")
+    };
+    let played = parameters("player.parameters")?;
+    let network = Network::new(architecture.clone(), |room| room.copy_from_slice(&played));
+    let mut trainer = Trainer::new(game, settings, Arc::new(network));
+    let moments = [parameters("learner.mean")?, parameters("learner.square")?];
+    trainer.learner.restore(&LearnerState {
+        parameters: parameters("learner.parameters")?,
+        moments,
+        steps: scalars.steps,
+    });
+    let parts = PolicyRows::per_action(&game.encoding());
+    trainer.replay = decode_replay(&tensors, architecture, parts).ok_or("its replay is inconsistent")?;
+    (trainer.counters, trainer.totals) = (scalars.counters, scalars.totals);
+    Ok((trainer, scalars.history))
+}
+
+/// A missing tensor reads as empty, which the callers' length checks then refuse.
+fn values<'a, T, const N: usize>(
+    tensors: &SafeTensors<'a>,
+    name: &str,
+    read: fn([u8; N]) -> T,
+) -> impl Iterator<Item = T> + use<'a, T, N> {
+    tensors.tensor(name).map_or(&[][..], |view| view.data()).as_chunks().0.iter().copied().map(read)
+}
+
+fn decode_replay(tensors: &SafeTensors<'_>, architecture: &Architecture, parts: usize) -> Option<Replay> {
+    fn take<T>(values: impl Iterator<Item = T>, count: usize) -> Option<Box<[T]>> {
+        Some(values.take(count).collect::<Box<[T]>>()).filter(|taken| taken.len() == count)
+    }
+    let below = |bound: usize| move |index: &u16| usize::from(*index) < bound;
+    let sizes: Vec<_> =
+        values(tensors, "replay.sizes", u32::from_le_bytes).map(|size| size as usize).collect();
+    let mut features =
+        values(tensors, "replay.features", u16::from_le_bytes).take_while(below(architecture.inputs));
+    let mut rows =
+        values(tensors, "replay.rows", u16::from_le_bytes).take_while(below(architecture.policy_rows));
+    let [mut policy, mut value] =
+        ["replay.policy", "replay.value"].map(|name| values(tensors, name, f32::from_le_bytes));
+    let sample = |&[views, feature_count, actions]: &[usize; 3]| {
+        Some(Sample {
+            views: Some(views).filter(|&views| views > 0)?,
+            features: take(&mut features, feature_count)?,
+            rows: take(&mut rows, views.checked_mul(actions)?.checked_mul(parts)?)?,
+            policy: take(&mut policy, actions)?,
+            value: take(&mut value, VALUE_OUTPUTS)?[..].try_into().ok()?,
+        })
+    };
+    Some(Replay { samples: sizes.as_chunks().0.iter().map(sample).collect::<Option<_>>()? })
+}

@@ -1,0 +1,87 @@
+//! A line of `metrics.jsonl`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::trainer::{Counters, Totals};
+
+const FORMAT_VERSION: u32 = 1;
+
+/// How the bot did against one baseline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct BaselineScore {
+    pub agent: String,
+    pub games: u64,
+    pub score: f64,
+    pub interval: [f64; 2],
+}
+
+/// Counts are since the run began, and means since the line before.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Metrics {
+    pub format_version: u32,
+    pub games: u64,
+    pub positions: u64,
+    pub steps: u64,
+    pub seconds: f64,
+    pub learning_rate: f64,
+    pub policy_loss: Option<f64>,
+    pub value_loss: Option<f64>,
+    pub material_loss: Option<f64>,
+    pub white_score: Option<f64>,
+    pub draw_rate: Option<f64>,
+    pub mean_length: Option<f64>,
+    pub games_per_s: Option<f64>,
+    pub evals_per_s: Option<f64>,
+    pub baselines: Vec<BaselineScore>,
+}
+
+impl Metrics {
+    pub fn new(
+        counters: &Counters,
+        totals: &Totals,
+        previous: Option<&Self>,
+        seconds: f64,
+        learning_rate: f64,
+    ) -> Self {
+        let (steps_before, seconds_before) =
+            previous.map_or((0, 0.0), |previous| (previous.steps, previous.seconds));
+        let [white, draws, black] = totals.outcomes.map(|games| games as f64);
+        let (games, steps, elapsed) = (white + draws + black, totals.steps as f64, seconds - seconds_before);
+        let ratio = |sum: f64, count: f64| (count > 0.0).then(|| sum / count);
+        Self {
+            format_version: FORMAT_VERSION,
+            games: counters.games,
+            positions: counters.positions,
+            steps: steps_before + totals.steps,
+            seconds,
+            learning_rate,
+            policy_loss: ratio(totals.losses.policy, steps),
+            value_loss: ratio(totals.losses.value, steps),
+            material_loss: ratio(totals.losses.material, steps),
+            white_score: ratio(white + draws / 2.0, games),
+            draw_rate: ratio(draws, games),
+            mean_length: ratio(totals.actions as f64, games),
+            games_per_s: ratio(games, elapsed),
+            evals_per_s: ratio(totals.evaluations as f64, elapsed),
+            baselines: Vec::new(),
+        }
+    }
+
+    /// The figures under their TensorBoard tags.
+    pub fn scalars(&self) -> Vec<(String, f64)> {
+        let own = [
+            ("loss/policy", self.policy_loss),
+            ("loss/value", self.value_loss),
+            ("loss/material", self.material_loss),
+            ("learner/learning_rate", Some(self.learning_rate)),
+            ("selfplay/white_score", self.white_score),
+            ("selfplay/draw_rate", self.draw_rate),
+            ("selfplay/mean_length", self.mean_length),
+            ("speed/games_per_s", self.games_per_s),
+            ("speed/evals_per_s", self.evals_per_s),
+        ];
+        let baselines =
+            self.baselines.iter().map(|baseline| (format!("score/{}", baseline.agent), baseline.score));
+        own.into_iter().filter_map(|(tag, value)| Some((tag.to_owned(), value?))).chain(baselines).collect()
+    }
+}

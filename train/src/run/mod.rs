@@ -1,0 +1,258 @@
+//! A whole run: rounds until the budget is spent, with metrics and checkpoints on the way.
+
+mod checkpoint;
+mod folder;
+mod metrics;
+mod monitor;
+mod options;
+mod tensorboard;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use checkpoint::{History, Unusable};
+use evenboard_agent::plumbing::read_bytes;
+use evenboard_agent::{Bot, PlayStyle, Precision};
+use evenboard_env::Game;
+use folder::Folder;
+pub use folder::{CONFIG_FILE, FINAL_BOT_FILE};
+use metrics::Metrics;
+use monitor::Monitor;
+pub use options::{Progress, Run, Trained};
+use serde_json::json;
+
+use crate::config::settings::Device;
+use crate::trainer::{Trainer, architecture, first_network, learning_rate};
+use crate::{Budget, Config, TrainError};
+
+/// About how many lines of metrics a run has.
+const METRICS_LINES: u32 = 100;
+const METRICS_WRITE_INTERVAL: Duration = Duration::from_secs(1);
+const MAX_CHECKPOINT_BYTES: u64 = 32 << 30;
+
+/// Trains a bot for `game` by self-play. The config's own variant is replaced by the game's.
+pub fn train<G: Game>(game: &G, config: &Config, run: &Run) -> Result<Trained, TrainError> {
+    let config = &config.clone().with_variant(game.variant());
+    let settings = &config.settings;
+    if settings.device == Device::Cuda && !tch::Cuda::is_available() {
+        return Err(TrainError::setting(
+            "device",
+            "CUDA is not available to this libtorch (allowed here: \"cpu\")",
+        ));
+    }
+    // All that can be refused is tried before a new folder is made.
+    let monitor = Monitor::new(game, settings)?;
+    let fresh = (!run.resume).then(|| first_network(game, config)).transpose()?;
+    let folder = run.folder.as_deref().map(|path| Folder::open(path, config, run.resume)).transpose()?;
+    if let Some(trained) = folder.as_ref().and_then(|folder| finished_before(folder, config)) {
+        return Ok(trained);
+    }
+    let (trainer, history) =
+        match folder.as_ref().map(|folder| restore(folder, game, config, run)).transpose()? {
+            Some(Some(restored)) => restored,
+            _ => (
+                Trainer::new(game, settings, fresh.map_or_else(|| first_network(game, config), Ok)?),
+                History::default(),
+            ),
+        };
+    folder.as_ref().map(|folder| folder.write_config(config)).transpose()?;
+    let now = Instant::now();
+    let (seconds_before, began, saved, metrics_written) = (history.seconds, now, now, now);
+    let sitting = Sitting {
+        game,
+        config,
+        run,
+        monitor,
+        folder,
+        trainer,
+        history,
+        seconds_before,
+        began,
+        saved,
+        metrics_written,
+    };
+    // On the pool, so that a round's two halves start without a hand-over.
+    rayon::scope(|_| sitting.finish())
+}
+
+/// The config as a bot file holds it: the path of `init` would mean nothing elsewhere.
+fn recipe(config: &Config) -> serde_json::Value {
+    let mut table = config.to_table();
+    table.retain(|key, _| !["checkpoints", "monitor", "init"].contains(&key));
+    table.extend(
+        config.init.iter().filter_map(|path| Some(("init".to_owned(), path.file_name()?.to_str()?.into()))),
+    );
+    json!(table)
+}
+
+fn finished_before(folder: &Folder, config: &Config) -> Option<Trained> {
+    let bot = Bot::load(folder.path.join(FINAL_BOT_FILE))
+        .ok()
+        .filter(|bot| bot.training()["config"] == recipe(config))?;
+    Some(Trained {
+        games: bot.training()["games"].as_u64()?,
+        seconds: bot.training()["seconds"].as_f64()?,
+        bot,
+    })
+}
+
+/// Goes on from the last checkpoint that is whole.
+fn restore<'a, G: Game>(
+    folder: &Folder,
+    game: &'a G,
+    config: &'a Config,
+    run: &Run,
+) -> Result<Option<(Trainer<'a, G>, History)>, TrainError> {
+    let architecture = architecture(game, &config.settings)?;
+    for path in folder.checkpoints().into_iter().rev() {
+        let refuse = |reason: String| TrainError::Folder { path: path.clone(), reason };
+        let bytes = read_bytes(&path, MAX_CHECKPOINT_BYTES)
+            .map_err(|error| refuse(format!("cannot be read: {error}")))?;
+        match checkpoint::decode(&bytes, game, &config.settings, &architecture) {
+            Ok(restored) => return Ok(Some(restored)),
+            Err(Unusable::Newer(reason)) => return Err(refuse(format!("{reason}; upgrade it"))),
+            Err(Unusable::Damaged(reason)) => {
+                folder.set_aside(&path)?;
+                let warning =
+                    format!("{} is set aside, since {reason}; going back to before it", path.display());
+                run.on_warning.as_ref().inspect(|warn| warn(&warning));
+            }
+        }
+    }
+    if Bot::load(folder.path.join(FINAL_BOT_FILE)).is_ok() {
+        let reason = format!(
+            "is finished and has no checkpoint to go on from; start a new run with init = its {FINAL_BOT_FILE}"
+        );
+        return Err(TrainError::Folder { path: folder.path.clone(), reason });
+    }
+    Ok(None)
+}
+
+/// A run from when this process took it up.
+struct Sitting<'a, G: Game> {
+    game: &'a G,
+    config: &'a Config,
+    run: &'a Run,
+    monitor: Monitor<G>,
+    folder: Option<Folder>,
+    trainer: Trainer<'a, G>,
+    history: History,
+    seconds_before: f64,
+    began: Instant,
+    saved: Instant,
+    metrics_written: Instant,
+}
+
+impl<G: Game> Sitting<'_, G> {
+    fn finish(mut self) -> Result<Trained, TrainError> {
+        let saving = &self.config.settings.checkpoints;
+        self.write_metrics()?;
+        while self.done() < 1.0 {
+            if self.run.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+                self.save(saving.keep)?;
+                return Err(TrainError::Stopped { games: self.trainer.counters.games });
+            }
+            if self.saved.elapsed().as_secs_f64() >= saving.every_seconds {
+                self.save(saving.keep)?;
+            }
+            let games_left = match self.config.budget() {
+                Budget::Games(games) => games - self.trainer.counters.games,
+                Budget::Minutes(_) => u64::MAX,
+            };
+            self.trainer.round(self.done(), games_left)?;
+            if self.done() < 1.0 {
+                self.report(self.done())?;
+            }
+        }
+        // One checkpoint stays, so that the run can be given a larger budget later.
+        self.save(saving.keep.min(1))?;
+        self.trainer.round(1.0, 0)?;
+        self.report(1.0)?;
+        self.write_metrics()?;
+        let (bot, seconds) = (self.bot(), self.history.seconds);
+        self.folder
+            .as_ref()
+            .map(|folder| bot.save(folder.path.join(FINAL_BOT_FILE), Precision::Full))
+            .transpose()?;
+        Ok(Trained { bot, games: self.trainer.counters.games, seconds })
+    }
+
+    fn seconds(&self) -> f64 {
+        self.seconds_before + self.began.elapsed().as_secs_f64()
+    }
+
+    fn done(&self) -> f64 {
+        let (spent, budget) = match self.config.budget() {
+            Budget::Games(games) => (self.trainer.counters.games as f64, games as f64),
+            Budget::Minutes(minutes) => (self.seconds(), 60.0 * minutes),
+        };
+        if spent >= budget { 1.0 } else { spent / budget }
+    }
+
+    fn report(&mut self, done: f64) -> Result<(), TrainError> {
+        let (settings, before) = (&self.config.settings, self.history.reported);
+        let is_due = |times: u32| {
+            times > 0
+                && (done == 1.0 || (done * f64::from(times)).floor() != (before * f64::from(times)).floor())
+        };
+        let (check_is_due, mut scores) = (is_due(settings.monitor.checks), Vec::new());
+        self.history.seconds = self.seconds();
+        if check_is_due || is_due(METRICS_LINES) {
+            let (totals, rate) =
+                (std::mem::take(&mut self.trainer.totals), learning_rate(&settings.learner, done));
+            let mut line = Metrics::new(
+                &self.trainer.counters,
+                &totals,
+                self.history.metrics.last(),
+                self.history.seconds,
+                rate,
+            );
+            if check_is_due {
+                line.baselines = self.monitor.check(self.game, &self.bot())?;
+                scores =
+                    line.baselines.iter().map(|baseline| (baseline.agent.clone(), baseline.score)).collect();
+            }
+            self.history.metrics.push(line);
+            self.history.reported = done;
+            if self.metrics_written.elapsed() >= METRICS_WRITE_INTERVAL {
+                self.write_metrics()?;
+            }
+        }
+        let progress =
+            Progress { done, games: self.trainer.counters.games, seconds: self.history.seconds, scores };
+        self.run.on_progress.as_ref().inspect(|report| report(&progress));
+        Ok(())
+    }
+
+    fn write_metrics(&mut self) -> Result<(), TrainError> {
+        self.metrics_written = Instant::now();
+        self.folder.as_mut().map_or(Ok(()), |folder| folder.write_metrics(&self.history.metrics))
+    }
+
+    fn save(&mut self, keep: usize) -> Result<(), TrainError> {
+        self.history.seconds = self.seconds();
+        if let Some(folder) = self.folder.as_ref().filter(|_| keep > 0) {
+            let bytes = checkpoint::encode(self.game, &self.trainer, &self.history);
+            folder.write_checkpoint(self.trainer.counters.games, &bytes, keep)?;
+        }
+        self.saved = Instant::now();
+        self.write_metrics()
+    }
+
+    fn bot(&self) -> Bot {
+        let (play, mut style) = (&self.config.settings.play, PlayStyle::default());
+        (style.candidates, style.value_scale, style.tolerance) =
+            (play.candidates, play.value_scale as f32, play.tolerance as f32);
+        let training = json!({
+            "version": evenboard_eval::VERSION,
+            "seed": self.config.seed(),
+            "games": self.trainer.counters.games,
+            "positions": self.trainer.counters.positions,
+            "steps": self.trainer.learner.steps(),
+            "seconds": self.history.seconds,
+            "config": recipe(self.config),
+        });
+        Bot::new(self.game, Arc::clone(&self.trainer.network), style, training)
+    }
+}

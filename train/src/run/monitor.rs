@@ -1,0 +1,45 @@
+//! Short matches against baselines, to watch a run by.
+
+use evenboard_agent::{Bot, Contestant, Effort};
+use evenboard_env::{Game, GameRng};
+use evenboard_eval::plumbing::random_opening;
+use evenboard_eval::{Schedule, play_match};
+
+use super::metrics::BaselineScore;
+use crate::TrainError;
+use crate::config::settings::Settings;
+
+pub(super) struct Monitor<G: Game> {
+    opponents: Vec<Contestant<G>>,
+    schedule: Schedule,
+}
+
+impl<G: Game> Monitor<G> {
+    pub fn new(game: &G, Settings { monitor, seed, .. }: &Settings) -> Result<Self, TrainError> {
+        let opponents = monitor.opponents.iter().map(|text| Contestant::parse(text, game, |_| None));
+        let opponents = opponents
+            .collect::<Result<_, _>>()
+            .map_err(|error| TrainError::setting("monitor.opponents", error))?;
+        // A tiny board may be too short for the opening, which must not stop the run. Ten tries show that it fits.
+        let fits = |&decisions: &u32| {
+            (0..10)
+                .all(|seed| random_opening(game, &game.start(), decisions, &mut GameRng::new(seed)).is_ok())
+        };
+        let opening = (0..=monitor.opening).rev().find(fits).unwrap_or(0);
+        Ok(Self { opponents, schedule: Schedule::new(monitor.games).with_opening(opening).with_seed(*seed) })
+    }
+
+    pub fn check(&self, game: &G, bot: &Bot) -> Result<Vec<BaselineScore>, TrainError> {
+        let bot = bot.contestant(game, "bot", Effort::work(Bot::DEFAULT_SIMULATIONS))?;
+        let score = |opponent: &Contestant<G>| {
+            let result = play_match(game, &bot, opponent, &self.schedule, None)?;
+            Ok(BaselineScore {
+                agent: opponent.name().to_owned(),
+                games: result.games,
+                score: result.score,
+                interval: result.interval,
+            })
+        };
+        self.opponents.iter().map(score).collect()
+    }
+}

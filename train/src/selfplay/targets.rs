@@ -1,0 +1,101 @@
+//! From a finished game to what the network should have said at each moment of it.
+
+use evenboard_agent::Wdl;
+use evenboard_agent::plumbing::PolicyRows;
+use evenboard_env::{Action, Feature, Game, Outcome, Player};
+
+use super::episode::Moment;
+use crate::config::settings::Targets;
+use crate::replay::Sample;
+
+/// A change in material is learned in units of this, about a minor piece, and cut off at a few of them.
+const MATERIAL_UNIT: f32 = 3.0;
+const MAX_MATERIAL_UNITS: f32 = 4.0;
+/// Shaping takes a lead of this much material for about three quarters of a win.
+const SHAPING_LEAD: f32 = 8.0;
+
+fn blend(from: Wdl, to: Wdl, share: f32) -> Wdl {
+    let mix = |from: f32, to: f32| from + share * (to - from);
+    Wdl { win: mix(from.win, to.win), draw: mix(from.draw, to.draw), loss: mix(from.loss, to.loss) }
+}
+
+/// Turns chances for White into chances for `player`, and back.
+fn for_side(wdl: Wdl, player: Player) -> Wdl {
+    if player == Player::White { wdl } else { wdl.flipped() }
+}
+
+/// The value target is TD(λ) over the search values, with `shaping` of it taken from the material to come.
+pub(super) fn samples<G: Game>(
+    game: &G,
+    moments: Vec<Moment<G::State>>,
+    end: &G::State,
+    outcome: Outcome,
+    targets: &Targets,
+    shaping: f32,
+) -> Vec<Sample> {
+    let [win, draw, loss] =
+        [Outcome::White, Outcome::Draw, Outcome::Black].map(|each| f32::from(each == outcome));
+    let (mut white_return, mut material_to_come) = (Wdl { win, draw, loss }, game.plain_evaluation(end));
+    let mut encoder = Encoder::default();
+    let sample = |moment: Moment<G::State>| {
+        let (mover, material) = (game.mover(&moment.state), game.plain_evaluation(&moment.state));
+        if let Some(value) = moment.value {
+            white_return = blend(for_side(value, mover), white_return, targets.lambda as f32);
+            material_to_come = material + targets.material_decay as f32 * (material_to_come - material);
+        }
+        let lead = (material_to_come / SHAPING_LEAD).tanh();
+        let by_material = Wdl { win: lead.max(0.0), draw: 1.0 - lead.abs(), loss: (-lead).max(0.0) };
+        let Wdl { win, draw, loss } = for_side(blend(white_return, by_material, shaping), mover);
+        let change = mover.sign() * (material_to_come - material) / MATERIAL_UNIT;
+        let views = encoder.encode(game, &moment, if targets.symmetries { game.symmetries() } else { 0 });
+        Sample {
+            views,
+            features: encoder.features[..].into(),
+            rows: encoder.rows[..].into(),
+            policy: moment.policy,
+            value: [win, draw, loss, change.clamp(-MAX_MATERIAL_UNITS, MAX_MATERIAL_UNITS)],
+        }
+    };
+    moments.into_iter().rev().map(sample).collect()
+}
+
+#[derive(Default)]
+struct Encoder {
+    features: Vec<Feature>,
+    rows: Vec<u16>,
+    view_features: Vec<Feature>,
+    view_actions: Vec<Action>,
+    policy_rows: PolicyRows,
+}
+
+impl Encoder {
+    /// Lists the features and policy rows of a moment and its images, and gives the number of views.
+    fn encode<G: Game>(&mut self, game: &G, moment: &Moment<G::State>, symmetries: usize) -> usize {
+        let Moment { state, actions, .. } = moment;
+        game.input_features(state, &mut self.features);
+        self.rows.clear();
+        if !actions.is_empty() {
+            self.rows.extend(self.policy_rows.list(game, state, actions).iter().map(|&row| row as u16));
+        }
+        let (mut views, feature_count) = (1, self.features.len());
+        for (symmetry, image) in (0..symmetries).filter_map(|each| Some((each, game.map_state(state, each)?)))
+        {
+            game.input_features(&image, &mut self.view_features);
+            // A sample splits its lists evenly among its views.
+            if self.view_features.len() != feature_count {
+                continue;
+            }
+            views += 1;
+            self.features.extend(&self.view_features);
+            if !actions.is_empty() {
+                self.view_actions.clear();
+                self.view_actions
+                    .extend(actions.iter().map(|&action| game.map_action(state, action, symmetry)));
+                self.rows.extend(
+                    self.policy_rows.list(game, &image, &self.view_actions).iter().map(|&row| row as u16),
+                );
+            }
+        }
+        views
+    }
+}
