@@ -96,7 +96,7 @@ pub(super) fn gradient(model: &Model, batch: &Batch, settings: &settings::Learne
     let [by_trunk, by_scores] = [(); 2].map(|()| dense.next().expect("a gradient for each leaf"));
 
     let by_trunk = policy.rows.times(&model.policy_weight, Some(&by_scores)).g_add_(&by_trunk);
-    let by_first_layer = Tensor::threshold_backward(&by_trunk, &trunk, 0.0);
+    let by_first_layer = trunk.threshold_backward(&by_trunk, 0.0);
     let (positions_of_features, _) = batch.features.transposed(architecture.inputs);
     let (positions_of_rows, origins) = batch.policy.rows.transposed(architecture.policy_rows);
     let by_scores_of_rows = by_scores.index_select(0, &indices(&origins, device));
