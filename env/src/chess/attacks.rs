@@ -2,7 +2,8 @@
 
 use cozy_chess::{BitBoard, Square, get_king_moves, get_knight_moves};
 
-use super::squares::{beside, bishop_moves, down};
+use super::sliders::bishop_moves;
+use super::squares::{beside, down};
 use super::{Board, Kind, each, queen_moves, rook_moves, up};
 
 #[inline]
@@ -56,43 +57,33 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
         self.sliders_to(square, blockers) | self.steppers_to(square)
     }
 
-    /// The enemy pieces that attack the mover's king, if there is one.
-    #[inline]
-    pub fn checkers(&self) -> BitBoard {
-        let king = self.ours(Kind::King).next_square();
-        king.map_or(BitBoard::EMPTY, |king| self.attackers(king, self.occupied()) & self.enemy)
-    }
-
-    #[inline]
-    pub fn in_check(&self) -> bool {
-        !self.checkers().is_empty()
-    }
-
     /// What these pieces of the mover attack.
     #[inline]
     pub fn attacks(&self, pieces: BitBoard) -> Attacks {
         let of = |kind| self.all(kind) & pieces;
-        self.spread(up(beside(of(Kind::Pawn))), of, self.occupied())
+        self.spread(up(beside(of(Kind::Pawn))), of)
     }
 
     /// What the opponent's `pieces` attack when only `blockers` are in the way.
     #[inline]
     pub fn enemy_attacks(&self, pieces: BitBoard, blockers: BitBoard) -> BitBoard {
-        let of = |kind| self.all(kind) & pieces;
-        self.spread(down(beside(of(Kind::Pawn))), of, blockers).all
+        down(beside(self.all(Kind::Pawn) & pieces))
+            | union(self.knights() & pieces, get_knight_moves)
+            | union(self.all(Kind::King) & pieces, get_king_moves)
+            | union(self.straight_sliders() & pieces, |square| rook_moves(square, blockers))
+            | union(self.diagonal_sliders() & pieces, |square| bishop_moves(square, blockers))
     }
 
     /// For each kind, the squares from which such a piece of the mover could go to one of `goals`.
     #[inline]
     pub fn approaches(&self, goals: BitBoard) -> [BitBoard; 8] {
-        self.spread(down(beside(goals & self.enemy) | (goals - self.occupied())), |_| goals, self.occupied())
-            .by_kind
+        self.spread(down(beside(goals & self.enemy) | (goals - self.occupied())), |_| goals).by_kind
     }
 
     /// Where each kind of piece gets to from its `origins`. Only pawns do not move the same way back.
     #[inline]
-    fn spread(&self, pawns: BitBoard, origins: impl Fn(Kind) -> BitBoard, occupied: BitBoard) -> Attacks {
-        let none = BitBoard::EMPTY;
+    fn spread(&self, pawns: BitBoard, origins: impl Fn(Kind) -> BitBoard) -> Attacks {
+        let (occupied, none) = (self.occupied(), BitBoard::EMPTY);
         let knights = if DRAGONS { none } else { union(origins(Kind::Knight), get_knight_moves) };
         let bishops = union(origins(Kind::Bishop), |square| bishop_moves(square, occupied));
         let rooks = union(origins(Kind::Rook), |square| rook_moves(square, occupied));

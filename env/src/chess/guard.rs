@@ -57,6 +57,11 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
         guard
     }
 
+    #[inline]
+    pub fn in_check(&self) -> bool {
+        self.guard().in_check()
+    }
+
     /// The mover's pieces that give check by getting out of another's way.
     #[inline]
     pub fn discoverers(&self, enemy_king: Square) -> BitBoard {

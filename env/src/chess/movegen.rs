@@ -1,10 +1,12 @@
 //! The moves of the orthodox pieces, handed out a bitboard at a time.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use cozy_chess::{BitBoard, Square, get_between_rays, get_king_moves, get_knight_moves};
 
-use super::squares::{beside, bishop_moves, down, each_counted};
+use super::sliders::bishop_moves;
+use super::squares::{beside, down, each_counted, nth_square};
 use super::{Board, Guard, Kind, Manner, Move, each, queen_moves, rank, rook_moves, up};
 use crate::{Action, GameRng};
 
@@ -44,15 +46,15 @@ impl MoveSet {
 pub(crate) struct Picker<'a> {
     rng: &'a mut GameRng,
     offered: usize,
-    kept: MoveSet,
-    place_in_kept: usize,
+    /// The kept set's action with no to-square yet, and above it the place of the pick within the set.
+    kept: u64,
+    kept_targets: u64,
 }
 
 impl<'a> Picker<'a> {
     #[inline]
     pub fn new(rng: &'a mut GameRng) -> Self {
-        let kept = MoveSet { manner: Manner::Pass, from: Square::A1, to: Square::A1.bitboard() };
-        Self { rng, offered: 0, kept, place_in_kept: 0 }
+        Self { rng, offered: 0, kept: Move::bare(Manner::Pass).action().0.into(), kept_targets: 1 }
     }
 
     #[inline]
@@ -60,17 +62,17 @@ impl<'a> Picker<'a> {
         let count = set.to.len() as usize;
         self.offered += count;
         let ticket = self.rng.below(self.offered);
+        let offer = (ticket as u64) << 32 | u64::from(Move::new(set.manner, set.from, Square::A1).action().0);
         // A branch on a random ticket would often be mispredicted.
-        (self.kept, self.place_in_kept) =
-            std::hint::select_unpredictable(ticket < count, (set, ticket), (self.kept, self.place_in_kept));
+        self.kept = select_unpredictable(ticket < count, offer, self.kept);
+        self.kept_targets = select_unpredictable(ticket < count, set.to.0, self.kept_targets);
         Flow::Continue(())
     }
 
     /// The pick, or a pass if no move was offered.
     #[inline]
     pub fn action(self) -> Action {
-        let to = (0..self.place_in_kept).fold(self.kept.to.0, |to, _| to & (to - 1));
-        Move::new(self.kept.manner, self.kept.from, Square::ALL[to.trailing_zeros() as usize]).action()
+        Action(self.kept as u32 | nth_square(self.kept_targets, (self.kept >> 32) as u32))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Sets of squares: ranks, shifts, iteration and the lines of sliding pieces.
+//! Sets of squares: ranks, shifts and iteration.
 
 use cozy_chess::{BitBoard, File, Square};
 
@@ -43,20 +43,20 @@ fn take_lowest(squares: &mut u64) -> Square {
     square
 }
 
-// cozy-chess's 700 KB table of slider moves is a constant, of which every code unit that inlines a look-up gets its
-// own copy. These three keep it to one copy, which stays in the cache.
-
-#[inline(never)]
-pub(crate) fn rook_moves(square: Square, occupied: BitBoard) -> BitBoard {
-    cozy_chess::get_rook_moves(square, occupied)
-}
-
-#[inline(never)]
-pub(super) fn bishop_moves(square: Square, occupied: BitBoard) -> BitBoard {
-    cozy_chess::get_bishop_moves(square, occupied)
-}
-
-#[inline(never)]
-pub(crate) fn queen_moves(square: Square, occupied: BitBoard) -> BitBoard {
-    cozy_chess::get_rook_moves(square, occupied) | cozy_chess::get_bishop_moves(square, occupied)
+/// The number of the square that has `skipped` of `squares` below it. There must be one.
+#[inline]
+pub(super) fn nth_square(squares: u64, skipped: u32) -> u32 {
+    const BYTES: u64 = 0x0101_0101_0101_0101;
+    // Given running totals in the bytes of a word, how many of them `limit` reaches. No loop, so no misprediction.
+    let reached = |totals: u64, limit: u64| {
+        ((((limit * BYTES) | (BYTES << 7)) - totals) >> 7 & BYTES).wrapping_mul(BYTES) >> 56
+    };
+    let pairs = squares - ((squares >> 1) & (0x55 * BYTES));
+    let nibbles = (pairs & (0x33 * BYTES)) + ((pairs >> 2) & (0x33 * BYTES));
+    let by_rank = ((nibbles + (nibbles >> 4)) & (0x0F * BYTES)).wrapping_mul(BYTES);
+    let rank_start = 8 * reached(by_rank, skipped.into());
+    let skipped_in_rank = u64::from(skipped) - (by_rank << 8 >> rank_start & 0xFF);
+    let file_per_byte = ((squares >> rank_start & 0xFF) * BYTES) & 0x8040_2010_0804_0201;
+    let by_file = ((file_per_byte + 0x7F * BYTES) >> 7 & BYTES).wrapping_mul(BYTES);
+    (rank_start + reached(by_file, skipped_in_rank)) as u32
 }

@@ -5,16 +5,16 @@ use cozy_chess::{Square, get_between_rays};
 use super::combat::{is_dragon, is_last_pawn, needs_roll};
 use super::{Board, DragonChess, Ending, HIT, Phase, Shade, State};
 use crate::Outcome;
-use crate::chess::{Kind, Manner, Move, MoveSet};
+use crate::chess::{Guard, Kind, Manner, Move, MoveSet};
 
 impl DragonChess {
     #[inline]
     pub(super) fn play(&self, state: &mut State, action: Move) {
-        let side = state.board.side.index();
         let (played, hit) = match state.phase {
             Phase::Choosing => {
                 let dark = action.manner() == Manner::ChooseDark;
-                state.aggressive[side] = Some(if dark { Shade::Dark } else { Shade::Light });
+                state.aggressive[state.board.side.index()] =
+                    Some(if dark { Shade::Dark } else { Shade::Light });
                 state.board = state.board.flipped();
                 return state.phase = self.start_of_turn(state);
             }
@@ -22,12 +22,19 @@ impl DragonChess {
             _ if needs_roll(&state.board, action) => return state.phase = Phase::Pending(action),
             _ => (action, true),
         };
+        let guard = self.complete(state, played, hit);
+        state.phase = self.phase_under(state, &guard);
+    }
+
+    /// Plays a move to the end of the turn, and gives the next player's checks and pins. The phase is left stale.
+    #[inline]
+    pub(super) fn complete(&self, state: &mut State, played: Move, hit: bool) -> Guard {
+        let checks = &mut state.checks[state.board.side.index()];
         let progress = self.resolve(&mut state.board, played, hit);
         state.board.end_turn(progress);
-        if state.checks[side] < self.options.checks_needed && state.board.in_check() {
-            state.checks[side] += 1;
-        }
-        state.phase = self.start_of_turn(state);
+        let guard = state.board.guard();
+        *checks = (*checks + u8::from(guard.in_check())).min(self.options.checks_needed);
+        if self.options.strict { guard } else { Guard::OFF }
     }
 
     /// Moves the pieces; a move with no roll counts as a `hit`. Says whether the quiet count is reset.
@@ -92,6 +99,11 @@ impl DragonChess {
     /// The phase of a position with no pending action, whatever `state.phase` says.
     #[inline]
     pub(super) fn start_of_turn(&self, state: &State) -> Phase {
+        self.phase_under(state, &self.guard(&state.board))
+    }
+
+    #[inline]
+    fn phase_under(&self, state: &State, guard: &Guard) -> Phase {
         let board = &state.board;
         let (won, lost) = (Outcome::win(board.side), Outcome::win(!board.side));
         if board.ours(Kind::King).is_empty() {
@@ -100,8 +112,8 @@ impl DragonChess {
             Phase::Over(won, Ending::KingTaken)
         } else if state.aggressive[board.side.index()].is_none() {
             Phase::Choosing
-        } else if self.moves(state, MoveSet::stop_at_any).is_continue() {
-            match self.options.strict && board.in_check() {
+        } else if self.moves(state, guard, MoveSet::stop_at_any).is_continue() {
+            match guard.in_check() {
                 true => Phase::Over(lost, Ending::Checkmate),
                 false => Phase::Over(Outcome::Draw, Ending::Stalemate),
             }

@@ -6,6 +6,7 @@ mod features;
 mod movegen;
 mod options;
 mod position;
+mod random;
 mod special_rules;
 mod validate;
 mod view;
@@ -16,7 +17,7 @@ use cozy_chess::BitBoard;
 use options::Options;
 pub(crate) use options::SPEC;
 
-use crate::chess::{Manner, Move, Picker};
+use crate::chess::{Manner, Move};
 use crate::view::{ActionView, View};
 use crate::{
     Action, ActionParts, ActionShape, Encoding, EnvError, Feature, Game, GameRng, Outcome, Player, Turn,
@@ -141,7 +142,7 @@ impl Game for DragonChess {
         actions.clear();
         match state.phase {
             Phase::Choosing => actions.extend(CHOICES.map(Move::action)),
-            Phase::Moving => _ = self.moves(state, |set| set.list(actions)),
+            Phase::Moving => _ = self.moves(state, &self.guard(&state.board), |set| set.list(actions)),
             Phase::Pending(_) => actions.extend([HIT, MISS].map(Move::action)),
             Phase::Over(..) => {}
         }
@@ -274,14 +275,23 @@ impl Game for DragonChess {
         match state.phase {
             Phase::Choosing => CHOICES[rng.below(CHOICES.len())].action(),
             Phase::Pending(pending) => {
-                let roll = 1 + rng.below(HIGHEST_ROLL.into()) as u8;
-                if roll >= self.roll_needed(state, pending.from(), pending.to()) { HIT } else { MISS }
-                    .action()
+                if self.rolls_a_hit(state, pending, rng) { HIT } else { MISS }.action()
             }
-            _ => {
-                let mut picker = Picker::new(rng);
-                let _ = self.moves(state, |set| picker.offer(set));
-                picker.action()
+            _ => self.random_move(state, &self.guard(&state.board), rng).action(),
+        }
+    }
+
+    fn playout(&self, state: &mut State, rng: &mut GameRng, scratch: &mut Vec<Action>) -> (Outcome, usize) {
+        let mut steps = 0;
+        loop {
+            match state.phase {
+                Phase::Over(outcome, _) => return (outcome, steps),
+                Phase::Moving => steps += self.play_on_at_random(state, rng),
+                _ => {
+                    let action = self.random_action(state, rng, scratch);
+                    self.apply(state, action);
+                    steps += 1;
+                }
             }
         }
     }

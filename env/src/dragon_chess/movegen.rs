@@ -29,25 +29,31 @@ pub(super) fn laden_reach(board: &Board, from: Square) -> BitBoard {
 }
 
 impl DragonChess {
+    /// The checks and pins that bind the mover.
+    #[inline]
+    pub(super) fn guard(&self, board: &Board) -> Guard {
+        if self.options.strict { board.guard() } else { Guard::OFF }
+    }
+
     /// Hands `visit` the moves of the side to move.
     #[inline]
-    pub(super) fn moves(&self, state: &State, mut visit: impl FnMut(MoveSet) -> Flow) -> Flow {
+    pub(super) fn moves(&self, state: &State, guard: &Guard, mut visit: impl FnMut(MoveSet) -> Flow) -> Flow {
         let board = &state.board;
-        let guard = if self.options.strict { board.guard() } else { Guard::OFF };
         let (own_dragons, enemy_dragons) = (dragons(board) & board.own, dragons(board) & board.enemy);
-        let scope = Scope { movers: board.own, targets: !(board.own | enemy_dragons), guard, promotes: true };
+        let scope =
+            Scope { movers: board.own, targets: !(board.own | enemy_dragons), guard: *guard, promotes: true };
         board.moves(&scope, &mut visit)?;
         if !own_dragons.is_empty() {
             let prey = self.prey(board, self.may_eat_king(state, board.side));
             for from in each(own_dragons) {
-                visit(self.flights(state, from, &prey, &guard))?;
+                visit(self.flights(state, from, &prey, guard))?;
                 visit(match board.kind_at(from) {
-                    Kind::DRAGON => self.sweeps(board, from, &guard),
-                    _ => self.laden_moves(board, from, &prey, &guard),
+                    Kind::DRAGON => self.sweeps(board, from, guard),
+                    _ => self.laden_moves(board, from, &prey, guard),
                 })?;
             }
         }
-        each(enemy_dragons).try_for_each(|target| self.attacks_on(state, target, &guard, &mut visit))
+        each(enemy_dragons).try_for_each(|target| self.attacks_on(state, target, guard, &mut visit))
     }
 
     #[inline]

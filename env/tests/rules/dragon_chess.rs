@@ -176,3 +176,14 @@ fn strict_actions_are_the_loose_ones_that_leave_the_king_safe() {
     }
     assert!(refused > 1000, "{refused}");
 }
+
+/// The playout is a loop of its own, which draws the same numbers as random play one action at a time.
+#[test]
+fn playouts_equal_random_play_step_by_step() {
+    for seed in 0..300 {
+        let game = crate::random_game(game(STRICT).variant().spec(), &mut GameRng::new(seed));
+        let (states, mut end) = (random_states(&game, &mut GameRng::new(seed)), game.start());
+        let (_, steps) = game.playout(&mut end, &mut GameRng::new(seed), &mut Vec::new());
+        assert_eq!((Some(&end), steps), (states.last(), states.len() - 1), "{}", game.variant());
+    }
+}
