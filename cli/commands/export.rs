@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 
+use evenboard_agent::plumbing::write_atomically;
 use evenboard_agent::{Bot, Precision};
+use evenboard_env::AnyGame;
 use serde_json::json;
 
 use crate::arguments::ForceArg;
@@ -12,10 +14,10 @@ pub struct Args {
     /// A finished run's folder, or a bot file
     #[arg(value_name = "RUN|FILE.bot")]
     source: PathBuf,
-    /// The file to write; its extension chooses the format
+    /// The file to write; its extension, .bot or .onnx, chooses the format
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Store the weights as 16-bit floats, at half the size
+    /// Store the weights of a .bot as 16-bit floats, at half the size
     #[arg(long)]
     half: bool,
     #[command(flatten)]
@@ -24,15 +26,25 @@ pub struct Args {
 
 pub fn run(args: Args, output: Output) -> Result {
     let out = args.out.display().to_string();
-    if !args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bot")) {
+    let is =
+        |format: &str| args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(format));
+    if !is("bot") && !is("onnx") {
         return Err(Failure::BadInput(format!(
-            "--out {out}: the extension chooses the format (allowed: .bot)"
+            "--out {out}: the extension chooses the format (allowed: .bot, .onnx)"
         )));
+    }
+    if args.half && is("onnx") {
+        return Err(Failure::BadInput(format!("--half is for .bot files; {out} would hold 32-bit floats")));
     }
     let bot = load(&args.source)?;
     args.force.check(&args.out)?;
-    bot.save(&args.out, if args.half { Precision::Half } else { Precision::Full })?;
-    let written = Bot::load(&args.out)?;
+    let written = if is("onnx") {
+        write_atomically(&args.out, &bot.to_onnx(&AnyGame::parse(bot.variant())?)?)?;
+        bot
+    } else {
+        bot.save(&args.out, if args.half { Precision::Half } else { Precision::Full })?;
+        Bot::load(&args.out)?
+    };
     output.print(&json!({ "file": out, "variant": written.variant(), "hash": written.hash() }), || {
         format!("Wrote {out}: a bot for {}, hash {}.", written.variant(), written.hash())
     })

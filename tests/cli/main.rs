@@ -1,5 +1,6 @@
 //! The `evenboard` command, run as a user would run it.
 
+mod exporting;
 mod inspecting;
 mod measuring;
 

@@ -1,6 +1,7 @@
 //! A trained network with all that is needed to play it.
 
 mod file;
+mod onnx;
 
 use std::sync::Arc;
 

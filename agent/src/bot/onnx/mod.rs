@@ -1,0 +1,119 @@
+//! A bot's network as an ONNX model, described in docs/onnx.md.
+
+mod graph;
+mod parts;
+mod proto;
+
+use evenboard_env::Game;
+use prost::Message;
+use proto::{Element, Entry, Graph, Model, OperatorSet};
+
+use super::Bot;
+use crate::AgentError;
+use crate::network::Network;
+
+const FORMAT_VERSION: u32 = 1;
+// Old enough for any runtime in use.
+const IR_VERSION: i64 = 7;
+const OPSET: i64 = 13;
+/// The logit of an illegal action. It is finite so that an empty mask gives zeros, not NaN.
+const ILLEGAL_LOGIT: f32 = -1e30;
+const WDL: usize = 3;
+
+impl Bot {
+    /// The content of an `.onnx` file: `observation` and `mask` in, `policy` and `wdl` out, for any batch size.
+    pub fn to_onnx<G: Game>(&self, game: &G) -> Result<Vec<u8>, AgentError> {
+        self.check_fits(game)?;
+        let metadata = [
+            ("format", "evenboard-onnx".to_owned()),
+            ("format_version", FORMAT_VERSION.to_string()),
+            ("variant", self.variant.clone()),
+            ("encoding_version", self.encoding.to_string()),
+            ("hash", self.hash.clone()),
+        ];
+        let model = Model {
+            ir_version: IR_VERSION,
+            producer_name: "evenboard".to_owned(),
+            producer_version: env!("CARGO_PKG_VERSION").to_owned(),
+            graph: graph_of(&self.network, game),
+            opset_import: vec![OperatorSet { version: OPSET }],
+            metadata_props: metadata.map(|(key, value)| Entry { key: key.to_owned(), value }).into(),
+        };
+        Ok(model.encode_to_vec())
+    }
+}
+
+fn graph_of<G: Game>(network: &Network, game: &G) -> Graph {
+    let (encoding, hidden_layers) = (game.encoding(), network.architecture().layers.len());
+    let mut graph = Graph { name: game.variant().spec().name.to_owned(), ..Graph::default() };
+    let observation = graph.add_input("observation", Element::Float, &encoding.shape);
+    let mask = graph.add_input("mask", Element::Int8, &[encoding.actions]);
+    let tensors: Vec<_> = (network.architecture().tensors().into_iter())
+        .map(|slot| graph.floats(&slot.name, &slot.shape, &network.parameters()[slot.range]))
+        .collect();
+    let linear = |graph: &mut Graph, layer: usize, input: &str, attributes: &[(&str, i64)]| {
+        graph.op_with("Gemm", &[input, &tensors[2 * layer], &tensors[2 * layer + 1]], attributes)
+    };
+    let hidden = |graph: &mut Graph, layer: usize, input: &str| {
+        let sums = linear(graph, layer, input, &[]);
+        graph.op("Relu", &[&sums])
+    };
+
+    let flat = graph.op("Flatten", &[&observation]);
+    let inputs = graph.leading_columns("inputs", &flat, encoding.inputs);
+    let trunk = hidden(&mut graph, 0, &inputs);
+
+    let mut logits = linear(&mut graph, hidden_layers + 1, &trunk, &[("transB", 1)]);
+    if let Some(layout) = &encoding.parts {
+        logits = parts::logits(&mut graph, game, layout, &flat, &logits);
+    }
+    let policy = masked_softmax(&mut graph, &logits, &mask);
+    graph.add_output("policy", &policy, encoding.actions);
+
+    let last = (1..hidden_layers).fold(trunk, |input, layer| hidden(&mut graph, layer, &input));
+    let value = linear(&mut graph, hidden_layers, &last, &[]);
+    let wdl_logits = graph.leading_columns("wdl", &value, WDL);
+    let wdl = graph.op("Softmax", &[&wdl_logits]);
+    graph.add_output("wdl", &wdl, WDL);
+    graph
+}
+
+fn masked_softmax(graph: &mut Graph, logits: &str, mask: &str) -> String {
+    let legal = graph.cast(mask, Element::Bool);
+    let (lowest, zero) =
+        (graph.floats("illegal_logit", &[], &[ILLEGAL_LOGIT]), graph.floats("zero", &[], &[0.0]));
+    let masked = graph.op("Where", &[&legal, logits, &lowest]);
+    let shares = graph.op("Softmax", &[&masked]);
+    graph.op("Where", &[&legal, &shares, &zero])
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use evenboard_env::{AnyGame, Variant};
+
+    use super::*;
+
+    /// The Python tests run the models; this one needs no runtime.
+    #[test]
+    fn every_value_is_defined_once_and_before_its_use() {
+        for spec in AnyGame::specs() {
+            let game = AnyGame::new(Variant::new(spec)).unwrap();
+            let model = Model::decode(&*Bot::untrained(&game, 1).to_onnx(&game).unwrap()).unwrap();
+            assert!(
+                model.metadata_props.iter().any(|entry| entry.key == "variant" && entry.value == spec.name)
+            );
+            let (graph, mut defined) = (model.graph, HashSet::new());
+            let constants = graph.initializer.iter().map(|tensor| &tensor.name);
+            assert!(
+                graph.input.iter().map(|input| &input.name).chain(constants).all(|name| defined.insert(name))
+            );
+            for node in &graph.node {
+                assert!(node.input.iter().all(|input| defined.contains(input)), "{}", node.name);
+                assert!(defined.insert(&node.output[0]), "{}", node.name);
+            }
+            assert!(graph.output.iter().all(|output| defined.contains(&output.name)));
+        }
+    }
+}
