@@ -40,6 +40,16 @@ impl<G: Game> Contestant<G> {
         self.note.as_deref()
     }
 
+    /// The same contestant called `name`, with each of its agents passed through `wrap`.
+    #[doc(hidden)]
+    pub fn wrapped<F>(self, name: &str, wrap: F) -> Self
+    where
+        F: Fn(Box<dyn Agent<G>>) -> Box<dyn Agent<G>> + Send + Sync + 'static,
+    {
+        let factory = self.factory;
+        Self { name: name.to_owned(), factory: Arc::new(move || factory().map(&wrap)), ..self }
+    }
+
     /// A new agent.
     pub fn spawn(&self) -> Result<Box<dyn Agent<G>>, AgentError> {
         (self.factory)()

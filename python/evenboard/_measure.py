@@ -1,0 +1,94 @@
+"""Matches, tournaments and balance, for Python policies as well as the built-in agents.
+
+A policy is called on the calling thread, one decision at a time. With one among the agents, `threads`
+defaults to 1, so that it sees its states in a repeatable order; otherwise to one for each core.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TypeAlias, cast
+
+from evenboard import _core
+from evenboard._results import Balance, MatchResult, Tournament
+from evenboard._types import Agent, Variant
+
+#: Several agents; a mapping gives them the names that the result uses.
+Agents: TypeAlias = Iterable[Agent] | Mapping[str, Agent]
+
+
+def match(
+    variant: Variant,
+    first: Agent,
+    second: Agent,
+    *,
+    games: int = 400,
+    opening: int = 0,
+    position: str | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    sprt: tuple[float, float] | None = None,
+    record: str | PathLike[str] | None = None,
+    force: bool = False,
+) -> MatchResult:
+    """Plays `first` against `second`, each opening and stream of dice from both sides.
+
+    `opening` starts each game with that many random decisions. `sprt=(low, high)` stops before `games` once
+    it is clear whether the lead is at most `low` or at least `high` Elo. `record` names a file for the games,
+    which only `force` replaces.
+    """
+    settings = _settings(variant, [first, second], games, opening, position, seed, threads)
+    return cast(MatchResult, json.loads(_core.play_match(settings, sprt, record, force)))
+
+
+def tournament(
+    variant: Variant,
+    agents: Agents,
+    *,
+    games: int = 200,
+    opening: int = 0,
+    position: str | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+) -> Tournament:
+    """Plays `games` games between each two of 2 to 32 agents, and rates them."""
+    settings = _settings(variant, agents, games, opening, position, seed, threads)
+    return cast(Tournament, json.loads(_core.tournament(settings)))
+
+
+def balance(
+    variant: Variant,
+    agents: Agent | Agents = ("random", "bot:sims=1", "bot:sims=32"),
+    *,
+    games: int = 1000,
+    opening: int = 0,
+    position: str | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    margin: float = 0.05,
+) -> Balance:
+    """White's score when each agent plays itself. A verdict is true of that agent only."""
+    settings = _settings(variant, agents, games, opening, position, seed, threads)
+    return cast(Balance, json.loads(_core.balance(settings, margin)))
+
+
+def _settings(
+    variant: Variant,
+    agents: Agent | Agents,
+    games: int,
+    opening: int,
+    position: str | None,
+    seed: int,
+    threads: int | None,
+) -> dict[str, object]:
+    named: list[tuple[str | None, object]]
+    if isinstance(agents, Mapping):
+        named = [(str(name), agent) for name, agent in agents.items()]
+    elif isinstance(agents, str) or callable(agents) or not isinstance(agents, Iterable):
+        named = [(None, agents)]
+    else:
+        named = [(None, agent) for agent in agents]
+    if not named:
+        raise ValueError("no agent was given")
+    schedule = {"games": games, "opening": opening, "position": position, "seed": seed, "threads": threads}
+    return {"variant": variant, "agents": named, **schedule}

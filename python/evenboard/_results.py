@@ -1,0 +1,80 @@
+"""The results of measurements: plain dicts, with the keys that the commands print under `--json`.
+
+A score is a fraction from 0 to 1, a draw counting half. An interval is `[low, high]` at 95%.
+"""
+
+from typing import Any, Literal, TypedDict
+
+
+class Participant(TypedDict):
+    agent: str
+    hash: str | None
+
+
+class _MaybeSprt(TypedDict, total=False):
+    sprt: dict[str, Any]
+
+
+class MatchResult(_MaybeSprt):
+    """A match, from the first agent's side."""
+
+    variant: str
+    agents: list[Participant]
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    interval: list[float]
+    elo: float
+    elo_interval: list[float]
+    distinct_games: int
+    opening: int
+    seed: int
+    version: str
+
+
+class Rating(Participant):
+    """One agent's standing in a tournament."""
+
+    elo: float
+    interval: list[float]
+    score: float
+    games: int
+
+
+class Tournament(TypedDict):
+    """A round robin, with the best agent first. The ratings average zero."""
+
+    variant: str
+    ratings: list[Rating]
+    matches: list[MatchResult]
+    seed: int
+    version: str
+
+
+class Level(Participant):
+    """One agent's games against itself. The score is White's."""
+
+    games: int
+    white: int
+    draws: int
+    black: int
+    score: float
+    interval: list[float]
+    verdict: Literal["fair", "white", "black", "unclear"]
+    scope: str
+    distinct_games: int
+    mean_length: float
+
+
+class Balance(TypedDict):
+    """White's score at each of several levels of play."""
+
+    variant: str
+    levels: list[Level]
+    first_mover: Literal["white", "black"]
+    margin: float
+    opening: int
+    seed: int
+    version: str

@@ -1,0 +1,21 @@
+"""The types that the package's signatures share."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evenboard._core import Bot, Game, State
+
+#: Chooses a legal action, by index or text, in a state where a player is to decide.
+Policy: TypeAlias = Callable[[State], SupportsIndex | str]
+#: An agent's text as the command takes it, a bot's path, a bot, or a policy.
+Agent: TypeAlias = str | PathLike[str] | Bot | Policy
+
+Variant: TypeAlias = str | PathLike[str] | Game
+Side: TypeAlias = Literal["white", "black", "random"]
+Observation: TypeAlias = NDArray[np.float32]
+Mask: TypeAlias = NDArray[np.int8]
+Image: TypeAlias = NDArray[np.uint8]

@@ -1,0 +1,96 @@
+//! The three things that Python may give as an agent: a text, a `Bot` or a callable.
+
+use std::ffi::CString;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use evenboard_agent::{Agent, Contestant};
+use evenboard_env::{Action, AnyState, GameRng};
+use pyo3::exceptions::PyUserWarning;
+use pyo3::prelude::*;
+
+use crate::bot::PyBot;
+use crate::convert::{Object, raise, wrong_type};
+use crate::game::PyGame;
+use crate::state::PyState;
+
+pub enum Entrant {
+    Native(Contestant),
+    Python(Policy),
+}
+
+impl Entrant {
+    /// Reads an agent, and warns of what the user should know about it.
+    pub fn new(agent: &Object<'_>, game: &PyGame) -> PyResult<Self> {
+        let contestant = if let Ok(bot) = agent.cast::<PyBot>() {
+            bot.get().contestant(&game.0)
+        } else if let Ok(text) = agent.extract::<PathBuf>() {
+            Contestant::parse(&text.to_string_lossy(), &*game.0, evenboard_bots::shipped)
+        } else if agent.is_callable() {
+            let name = agent.getattr("__name__").or_else(|_| agent.get_type().name().map(Bound::into_any))?;
+            return Ok(Self::Python(Policy { name: name.to_string(), callable: agent.clone().unbind() }));
+        } else {
+            return Err(wrong_type("an agent", agent, "text, a path, a Bot or a callable"));
+        };
+        let (contestant, py) = (contestant.map_err(raise)?, agent.py());
+        if let Some(note) = contestant.note() {
+            // Level 2 is the caller of the package's Python wrapper.
+            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(note)?, 2)?;
+        }
+        Ok(Self::Native(contestant))
+    }
+}
+
+/// An environment's other player. One answers on all its boards.
+pub enum Opponent {
+    /// The mutex is never locked: it is there because a Python class must be `Sync`.
+    Native(PyGame, Mutex<Box<dyn Agent>>),
+    Python(PyGame, Policy),
+}
+
+impl Opponent {
+    pub fn new(agent: &Object<'_>, game: &PyGame) -> PyResult<Self> {
+        Ok(match Entrant::new(agent, game)? {
+            Entrant::Native(contestant) => {
+                Self::Native(game.clone(), contestant.spawn().map_err(raise)?.into())
+            }
+            Entrant::Python(policy) => Self::Python(game.clone(), policy),
+        })
+    }
+
+    pub fn new_game(&mut self) -> PyResult<()> {
+        let Self::Native(_, agent) = self else { return Ok(()) };
+        agent.get_mut().unwrap_or_else(PoisonError::into_inner).new_game().map_err(raise)
+    }
+
+    pub fn decide(&mut self, state: &AnyState, rng: &mut GameRng) -> PyResult<Action> {
+        match self {
+            Self::Native(game, agent) => agent
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner)
+                .act(&game.0, state, rng)
+                .map_err(raise),
+            Self::Python(game, policy) => policy.decide(game, state),
+        }
+    }
+}
+
+/// A Python callable from a `State` to an action's index or text.
+pub struct Policy {
+    pub name: String,
+    pub callable: Py<PyAny>,
+}
+
+impl Policy {
+    /// What the callable raises passes through unchanged.
+    pub fn decide(&self, game: &PyGame, state: &AnyState) -> PyResult<Action> {
+        Python::attach(|py| {
+            // The callable gets a copy, which it is free to play on.
+            let state = PyState::new(game, *state);
+            let answer = self.callable.bind(py).call1((state.clone(),))?;
+            state.action(&answer).map_err(|error| {
+                PyErr::from_type(error.get_type(py), format!("agent `{}`: {}", self.name, error.value(py)))
+            })
+        })
+    }
+}

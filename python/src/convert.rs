@@ -1,0 +1,75 @@
+//! Python's values as checked arguments, and our errors as Python's exceptions.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use evenboard_agent::AgentError;
+use evenboard_env::EnvError;
+use evenboard_eval::EvalError;
+use pyo3::exceptions::{
+    PyFileExistsError, PyIsADirectoryError, PyOSError, PyOverflowError, PyRuntimeError, PyTypeError,
+    PyValueError,
+};
+use pyo3::prelude::*;
+
+/// Any Python object, as an argument.
+pub type Object<'py> = Bound<'py, PyAny>;
+
+/// Raises `ValueError` for bad input, `OSError` for a failed write and `RuntimeError` for any other failure.
+pub fn raise(error: impl Into<EvalError>) -> PyErr {
+    match error.into() {
+        error @ EvalError::Agent(AgentError::Write { .. }) => PyOSError::new_err(error.to_string()),
+        error if error.is_bad_input() => PyValueError::new_err(error.to_string()),
+        error => PyRuntimeError::new_err(error.to_string()),
+    }
+}
+
+/// The error for an index that no action has.
+pub fn no_such_action(index: impl ToString, actions: usize) -> PyErr {
+    raise(EnvError::Action {
+        action: index.to_string(),
+        reason: format!("not an action index (allowed: 0 to {})", actions - 1),
+    })
+}
+
+pub fn wrong_type(name: &str, value: &Object<'_>, expected: &str) -> PyErr {
+    let found = value.get_type().name().map(|found| found.to_string()).unwrap_or_default();
+    PyTypeError::new_err(format!("{name} must be {expected}, not {found}"))
+}
+
+/// An integer of Python, NumPy or any other library; `None` if it is negative or too large.
+pub fn natural(name: &str, value: &Object<'_>, expected: &str) -> PyResult<Option<u64>> {
+    match value.extract() {
+        Ok(number) => Ok(Some(number)),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => Ok(None),
+        Err(_) => Err(wrong_type(name, value, expected)),
+    }
+}
+
+pub fn whole<T>(name: &str, value: &Object<'_>, range: RangeInclusive<T>) -> PyResult<T>
+where
+    T: TryFrom<u64> + PartialOrd + std::fmt::Display,
+{
+    let number = natural(name, value, "an integer")?.and_then(|number| T::try_from(number).ok());
+    number.filter(|number| range.contains(number)).ok_or_else(|| {
+        PyValueError::new_err(format!("{name}={value} is not from {} to {}", range.start(), range.end()))
+    })
+}
+
+pub fn seed(value: &Object<'_>) -> PyResult<u64> {
+    whole("seed", value, 0..=u64::MAX)
+}
+
+/// Refuses to replace a file unasked.
+pub fn check_output(path: &Path, force: bool) -> PyResult<()> {
+    let shown = path.display();
+    if path.is_dir() {
+        Err(PyIsADirectoryError::new_err(format!("{shown} is a folder; name a file")))
+    } else if path.exists() && !force {
+        Err(PyFileExistsError::new_err(format!(
+            "{shown} exists; name another file, or pass force=True to replace it"
+        )))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+use evenboard_env::{Action, AnyGame, AnyState, Game, Turn};
+use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
+
+use crate::convert::{Object, natural, no_such_action, raise};
+use crate::game::PyGame;
+
+/// A position: a player's decision, a chance node or a finished game. It holds no random generator.
+#[pyclass(name = "State", module = "evenboard", eq)]
+#[derive(Clone, PartialEq)]
+pub struct PyState {
+    pub game: PyGame,
+    pub state: AnyState,
+}
+
+impl PyState {
+    pub fn new(game: &PyGame, state: AnyState) -> Self {
+        Self { game: game.clone(), state }
+    }
+
+    pub fn rules(&self) -> &AnyGame {
+        &self.game.0
+    }
+
+    /// The legal action that an index or a text names.
+    pub fn action(&self, action: &Object<'_>) -> PyResult<Action> {
+        if let Ok(text) = action.cast::<PyString>() {
+            return self.rules().parse_action(&self.state, &text.to_cow()?).map_err(raise);
+        }
+        let actions = self.rules().encoding().actions;
+        let index =
+            natural("an action", action, "an index or a text")?.filter(|&index| index < actions as u64);
+        let index = index.ok_or_else(|| no_such_action(action, actions))?;
+        self.rules().action_at(&self.state, index as usize).map_err(raise)
+    }
+
+    pub fn index_of(&self, action: Action) -> usize {
+        self.rules().action_index(&self.state, action)
+    }
+
+    fn next_turn(&self) -> Turn {
+        self.rules().turn(&self.state)
+    }
+}
+
+#[pymethods]
+impl PyState {
+    /// The rules.
+    #[getter]
+    fn game(&self) -> PyGame {
+        self.game.clone()
+    }
+
+    /// The position as text, which with the variant describes the state wholly.
+    #[getter]
+    fn position(&self) -> String {
+        self.rules().position(&self.state)
+    }
+
+    /// "white", "black", "chance" or "over".
+    #[getter]
+    fn turn(&self) -> String {
+        self.next_turn().to_string()
+    }
+
+    /// The player to decide: 0 for White, 1 for Black, None at a chance node and after the end.
+    #[getter]
+    fn player(&self) -> Option<usize> {
+        match self.next_turn() {
+            Turn::Player(player) => Some(player.index()),
+            _ => None,
+        }
+    }
+
+    /// "white", "draw" or "black" once the game is over, else None.
+    #[getter]
+    fn result(&self) -> Option<String> {
+        self.next_turn().outcome().map(|outcome| outcome.to_string())
+    }
+
+    /// The rule that ended the game, such as "checkmate"; None before the end.
+    #[getter]
+    fn ending(&self) -> Option<&'static str> {
+        self.next_turn().outcome().map(|_| self.rules().ending(&self.state))
+    }
+
+    /// The indices of the player's legal actions, in rising order; none at a chance node or after the end.
+    fn legal_actions(&self) -> Vec<usize> {
+        let actions = self.player().map(|_| self.rules().actions(&self.state)).unwrap_or_default();
+        let mut indices: Vec<_> = actions.into_iter().map(|action| self.index_of(action)).collect();
+        indices.sort_unstable();
+        indices
+    }
+
+    /// At a chance node, each outcome's text and probability; otherwise empty.
+    fn chance_outcomes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (game, state, chances) = (self.rules(), &self.state, PyDict::new(py));
+        if self.next_turn() == Turn::Chance {
+            let outcomes = game.actions(state);
+            let weight = |outcome: Action| f64::from(game.chance_weight(state, outcome));
+            let total: f64 = outcomes.iter().copied().map(weight).sum();
+            for outcome in outcomes {
+                chances.set_item(game.action_text(state, outcome), weight(outcome) / total)?;
+            }
+        }
+        Ok(chances)
+    }
+
+    /// Plays an action, by index or text, or a chance outcome, by text. An illegal one raises ValueError.
+    fn apply(&mut self, action: &Object<'_>) -> PyResult<()> {
+        *self = self.after(action)?;
+        Ok(())
+    }
+
+    /// As `apply`, but gives a new state and leaves this one as it is.
+    fn after(&self, action: &Object<'_>) -> PyResult<Self> {
+        Ok(Self::new(&self.game, self.rules().after(&self.state, self.action(action)?)))
+    }
+
+    /// The text of the legal action with this index.
+    fn action_text(&self, index: &Object<'_>) -> PyResult<String> {
+        Ok(self.rules().action_text(&self.state, self.action(index)?))
+    }
+
+    /// The index of the player's legal action with this text.
+    fn action_index(&self, text: &str) -> PyResult<usize> {
+        let action = self.rules().parse_action(&self.state, text).map_err(raise)?;
+        self.player().map(|_| self.index_of(action)).ok_or_else(|| {
+            let reason = "is a chance outcome, which has no index; apply it by its text".to_owned();
+            raise(evenboard_env::EnvError::Action { action: text.to_owned(), reason })
+        })
+    }
+
+    /// The float32 observation, from the side to move.
+    fn observation<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<f32>>> {
+        let (encoding, mut features) = (self.rules().encoding(), Vec::new());
+        self.rules().features(&self.state, &mut features);
+        let mut entries = vec![0.0; encoding.observation_len()];
+        features.into_iter().for_each(|feature| entries[usize::from(feature)] = 1.0);
+        PyArray1::from_vec(py, entries).reshape(encoding.shape)
+    }
+
+    /// An int8 array with 1 at the index of each legal action.
+    fn action_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i8>> {
+        let mut mask = vec![0; self.rules().encoding().actions];
+        self.legal_actions().into_iter().for_each(|index| mask[index] = 1);
+        PyArray1::from_vec(py, mask)
+    }
+
+    /// An independent copy.
+    fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    /// The board view as JSON, for the renderer.
+    fn _view(&self) -> String {
+        serde_json::to_string(&self.rules().view(&self.state)).expect("a view is plain data")
+    }
+
+    fn __str__(&self) -> String {
+        self.rules().view(&self.state).to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Game('{}').state('{}')", self.game.variant(), self.position())
+    }
+
+    fn __copy__(&self) -> Self {
+        self.clone()
+    }
+
+    fn __deepcopy__(&self, _memo: &Object<'_>) -> Self {
+        self.clone()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, (String,))> {
+        Ok((Bound::new(py, self.game())?.getattr("state")?, (self.position(),)))
+    }
+}

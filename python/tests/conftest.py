@@ -1,0 +1,28 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+from helpers import ROOT, VARIANTS
+
+
+@pytest.fixture(params=VARIANTS)
+def variant(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def binary():
+    """The `evenboard` command that `make test-python` builds."""
+    return os.environ.get("EVENBOARD", str(ROOT / "target/debug/evenboard"))
+
+
+@pytest.fixture(scope="session")
+def cli(binary):
+    def run(*arguments):
+        done = subprocess.run([binary, *map(str, arguments), "--json"], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run

@@ -1,0 +1,75 @@
+import random
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+import evenboard
+from evenboard import Bot, Game
+from helpers import SMALL, random_game
+
+
+def decisions(variant):
+    """512 decisions of random games, from all their stages."""
+    states = [state for seed in range(12) for state in random_game(variant, seed) if state.player is not None]
+    return random.Random(1).choices(states, k=512)
+
+
+def export(bot, cli, folder):
+    bot.save(folder / "in.bot")
+    assert cli("export", folder / "in.bot", "--out", folder / "out.onnx")["hash"] == bot.hash
+    onnx.checker.check_model(folder / "out.onnx", full_check=True)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(folder / "out.onnx", options)
+
+
+def assert_agreement(bot, session):
+    states = decisions(bot.variant)
+    observations = np.stack([state.observation() for state in states])
+    masks = np.stack([state.action_mask() for state in states])
+    policies, wdls = map(np.stack, zip(*map(bot.evaluate, states), strict=True))
+    for batch in [1, 64]:
+        for rows in np.arange(len(states)).reshape(-1, batch):
+            inputs = {"observation": observations[rows], "mask": masks[rows]}
+            policy, wdl = session.run(["policy", "wdl"], inputs)
+            assert np.abs(policy - policies[rows]).max() < 1e-4
+            assert np.abs(wdl - wdls[rows]).max() < 1e-4
+            assert not policy[masks[rows] == 0].any()
+            # An unlikely action's wrong logit would hide under the absolute bound.
+            assert np.allclose(policy, policies[rows], rtol=1e-3, atol=1e-20)
+
+
+def test_onnxruntime_agrees_with_an_untrained_bot(variant, cli, tmp_path):
+    bot = Bot.untrained(variant)
+    assert_agreement(bot, export(bot, cli, tmp_path))
+
+
+def test_the_model_describes_itself(cli, tmp_path):
+    bot, game = Bot.untrained(SMALL), Game(SMALL)
+    session = export(bot, cli, tmp_path)
+    assert session.get_modelmeta().custom_metadata_map == {
+        "format": "evenboard-onnx",
+        "format_version": "1",
+        "variant": SMALL,
+        "encoding_version": str(game.encoding_version),
+        "hash": bot.hash,
+    }
+    assert onnx.load(tmp_path / "out.onnx").producer_version == evenboard.__version__
+    assert {end.name: end.shape for end in session.get_inputs() + session.get_outputs()} == {
+        "observation": ["batch", *game.observation_shape],
+        "mask": ["batch", game.num_actions],
+        "policy": ["batch", game.num_actions],
+        "wdl": ["batch", 3],
+    }
+    bot.save(tmp_path / "saved.onnx")
+    assert (tmp_path / "saved.onnx").read_bytes() == (tmp_path / "out.onnx").read_bytes()
+
+
+def test_a_finished_game_gives_an_empty_policy(variant, cli, tmp_path):
+    session, state = export(Bot.untrained(variant), cli, tmp_path), random_game(variant, 1)[-1]
+    inputs = {"observation": state.observation()[None], "mask": state.action_mask()[None]}
+    policy, wdl = session.run(None, inputs)
+    assert not policy.any()
+    assert wdl.sum() == pytest.approx(1)
