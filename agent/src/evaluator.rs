@@ -64,6 +64,10 @@ pub trait Evaluator<G: Game = AnyGame> {
     /// Answers every query. They may come from many games.
     fn evaluate(&mut self, game: &G, queries: &mut [Query<'_, G>]);
 
+    /// Called before each search by a caller that runs one at a time. The states that follow are near each other,
+    /// and their answers must not depend on any before.
+    fn begin_search(&mut self) {}
+
     /// How many numbers it keeps for a state between the value and the policy.
     fn memo_len(&self) -> usize {
         0

@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use evenboard_env::{Feature, Game};
+use evenboard_env::{Feature, Game, Player};
 use pulp::{Arch, Simd, WithSimd};
 
-use super::kernels::{dot, positive_entries, relu, sum_rows};
+use super::anchor::Anchor;
+use super::kernels::{dense, dot, relu};
 use super::{Network, PolicyRows, VALUE_OUTPUTS};
 use crate::{Evaluator, Query, Wdl};
 
@@ -13,14 +14,16 @@ pub struct NetworkEvaluator {
     network: Arc<Network>,
     arch: Arch,
     features: Vec<Feature>,
+    /// One for each side to move, since the features are from that side.
+    anchors: [Anchor; 2],
     policy_rows: PolicyRows,
     scratch: Scratch,
 }
 
 #[derive(Clone, Debug)]
 struct Scratch {
+    /// A layer before its ReLU and after.
     activations: [Vec<f32>; 2],
-    active: Vec<u16>,
     /// Many actions share rows, so each row's score is worked out once in a query.
     row_scores: Vec<f32>,
     scored_in_query: Vec<u64>,
@@ -35,13 +38,20 @@ impl NetworkEvaluator {
         let widest = layers.iter().copied().max().unwrap_or_default();
         let scratch = Scratch {
             activations: [vec![0.0; widest], vec![0.0; widest]],
-            active: vec![0; widest],
             row_scores: vec![0.0; rows],
             scored_in_query: vec![0; rows],
             query: 0,
             unscored: vec![0; rows + 1],
         };
-        Self { network, arch: Arch::new(), features: Vec::new(), policy_rows: PolicyRows::default(), scratch }
+        let anchors = Player::BOTH.map(|_| Anchor::new(network.architecture()));
+        Self {
+            network,
+            arch: Arch::new(),
+            features: Vec::new(),
+            anchors,
+            policy_rows: PolicyRows::default(),
+            scratch,
+        }
     }
 
     /// The same, with only the instructions that every CPU of the build's target has.
@@ -50,9 +60,10 @@ impl NetworkEvaluator {
     }
 
     // Not generic over the game, so that the kernels are compiled once, with this crate's optimisation.
-    fn value(&mut self, trunk: &mut [f32]) -> Wdl {
-        let Self { network, arch, features, scratch, .. } = self;
-        let [win, draw, loss, _] = arch.dispatch(ValuePass { network, features, trunk, scratch });
+    fn value(&mut self, mover: Player, trunk: &mut [f32]) -> Wdl {
+        let Self { network, arch, features, anchors, scratch, .. } = self;
+        let anchor = &mut anchors[mover.index()];
+        let [win, draw, loss, _] = arch.dispatch(ValuePass { network, features, anchor, trunk, scratch });
         Wdl::from_logits([win, draw, loss])
     }
 }
@@ -63,7 +74,7 @@ impl<G: Game> Evaluator<G> for NetworkEvaluator {
             match query {
                 Query::Value { state, memo, wdl } => {
                     game.input_features(state, &mut self.features);
-                    **wdl = self.value(memo);
+                    **wdl = self.value(game.mover(state), memo);
                 }
                 Query::Policy { state, memo, actions, logits } => {
                     let rows = self.policy_rows.list(game, state, actions);
@@ -80,6 +91,10 @@ impl<G: Game> Evaluator<G> for NetworkEvaluator {
         }
     }
 
+    fn begin_search(&mut self) {
+        self.anchors.iter_mut().for_each(Anchor::clear);
+    }
+
     fn memo_len(&self) -> usize {
         self.network.architecture().width()
     }
@@ -92,6 +107,7 @@ impl<G: Game> Evaluator<G> for NetworkEvaluator {
 struct ValuePass<'a> {
     network: &'a Network,
     features: &'a [Feature],
+    anchor: &'a mut Anchor,
     trunk: &'a mut [f32],
     scratch: &'a mut Scratch,
 }
@@ -101,23 +117,16 @@ impl WithSimd for ValuePass<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> Self::Output {
-        let Self { network, features, trunk, scratch: Scratch { activations: [this, next], active, .. } } =
-            self;
-        let (weights, bias) = network.layer(0);
-        sum_rows(weights, bias, features.iter().map(|&feature| (feature.into(), 1.0)), trunk);
-        relu(trunk);
-
-        let (mut this, mut next, mut width) = (this, next, trunk.len());
-        this[..width].copy_from_slice(trunk);
-        for layer in 1..=network.architecture().layers.len() {
-            // Skipping the entries that are not positive is the ReLU.
+        let Self { network, features, anchor, trunk, scratch } = self;
+        let ([sums, hidden], layers) = (&mut scratch.activations, &network.architecture().layers);
+        anchor.first_layer(network, features, &mut sums[..trunk.len()]);
+        relu(sums, trunk);
+        for (layer, &width) in (1..).zip(layers) {
             let (weights, bias) = network.layer(layer);
-            let rows = positive_entries(&this[..width], active).iter().map(|&unit| usize::from(unit));
-            width = bias.len();
-            sum_rows(weights, bias, rows.map(|unit| (unit, this[unit])), &mut next[..width]);
-            std::mem::swap(&mut this, &mut next);
+            dense(weights, bias, if layer == 1 { trunk } else { &hidden[..width] }, &mut sums[..bias.len()]);
+            relu(sums, &mut hidden[..bias.len()]);
         }
-        std::array::from_fn(|output| this[output])
+        std::array::from_fn(|output| sums[output])
     }
 }
 

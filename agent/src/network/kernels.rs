@@ -3,7 +3,7 @@
 //! These are plain loops over fixed blocks, inlined into a function that `pulp` compiles once for each instruction
 //! set. They add in one fixed order and never fuse a multiply, so every vector width gives the same bits.
 
-/// Sets `out` to `bias` plus the listed rows of `weights`, each times its factor. Widths are multiples of 4.
+/// Sets `out` to `bias` plus the listed rows of `weights`, each times its factor. The width is a multiple of 16.
 #[inline(always)]
 pub(super) fn sum_rows<R>(weights: &[f32], bias: &[f32], rows: R, out: &mut [f32])
 where
@@ -14,8 +14,7 @@ where
         column += match out.len() - column {
             64.. => sum_block::<64, R>(weights, bias, rows.clone(), column, out),
             32.. => sum_block::<32, R>(weights, bias, rows.clone(), column, out),
-            16.. => sum_block::<16, R>(weights, bias, rows.clone(), column, out),
-            _ => sum_block::<4, R>(weights, bias, rows.clone(), column, out),
+            _ => sum_block::<16, R>(weights, bias, rows.clone(), column, out),
         };
     }
 }
@@ -45,32 +44,48 @@ where
 }
 
 #[inline(always)]
-pub(super) fn relu(values: &mut [f32]) {
-    for value in values {
-        *value = if *value > 0.0 { *value } else { 0.0 };
+pub(super) fn relu(values: &[f32], out: &mut [f32]) {
+    for (out, &value) in out.iter_mut().zip(values) {
+        *out = if value > 0.0 { value } else { 0.0 };
     }
 }
 
-/// Lists the positive entries, which after a ReLU are the few that matter to the next layer.
+/// Sets `out` to `bias` plus `input` times `weights`, for a narrow `out` whose width is a multiple of 4.
 #[inline(always)]
-pub(super) fn positive_entries<'a>(values: &[f32], room: &'a mut [u16]) -> &'a [u16] {
-    let mut count = 0;
-    for (block, values) in values.chunks(64).enumerate() {
-        let mut set = 0u64;
-        for (group, values) in values.as_chunks::<16>().0.iter().enumerate() {
-            let mut bits = 0u32;
-            for (bit, &value) in values.iter().enumerate() {
-                bits |= u32::from(value > 0.0) << bit;
+pub(super) fn dense(weights: &[f32], bias: &[f32], input: &[f32], out: &mut [f32]) {
+    match out.len() {
+        // The usual widths are spelled out so that their row length is a constant.
+        4 => dense_columns::<4>(weights, bias, input, 4, out),
+        16 => dense_columns::<16>(weights, bias, input, 16, out),
+        32 => dense_columns::<16>(weights, bias, input, 32, out),
+        width => dense_columns::<16>(weights, bias, input, width, out),
+    }
+}
+
+/// Four inputs at a time, each with sums of its own, since one running sum would wait on every addition.
+#[inline(always)]
+fn dense_columns<const N: usize>(
+    weights: &[f32],
+    bias: &[f32],
+    input: &[f32],
+    width: usize,
+    out: &mut [f32],
+) {
+    for column in (0..width / N).map(|block| block * N) {
+        let mut sums = [[0.0; N]; 4];
+        for (inputs, rows) in input.as_chunks::<4>().0.iter().zip(weights.chunks_exact(4 * width)) {
+            for lane in 0..4 {
+                let row = &rows[lane * width + column..][..N];
+                for i in 0..N {
+                    sums[lane][i] += inputs[lane] * row[i];
+                }
             }
-            set |= u64::from(bits) << (16 * group);
         }
-        while set != 0 {
-            room[count] = (64 * block) as u16 + set.trailing_zeros() as u16;
-            count += 1;
-            set &= set - 1;
+        let (bias, out) = (&bias[column..][..N], &mut out[column..][..N]);
+        for i in 0..N {
+            out[i] = bias[i] + ((sums[0][i] + sums[1][i]) + (sums[2][i] + sums[3][i]));
         }
     }
-    &room[..count]
 }
 
 /// The dot product of slices whose length is a multiple of 16.

@@ -1,5 +1,6 @@
 //! The sparse network, as our own code plays it.
 
+mod anchor;
 mod architecture;
 mod evaluator;
 mod kernels;

@@ -67,6 +67,7 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
 impl<G: Game, E: Evaluator<G> + Send> Agent<G> for SearchAgent<G, E> {
     fn act(&mut self, game: &G, state: &G::State, rng: &mut GameRng) -> Result<Action, AgentError> {
         require_decision(game, state)?;
+        self.evaluator.begin_search();
         let most = self.effort.work_up_to(MAX_SIMULATIONS);
         if most > 1 && self.effort.is_interruptible() {
             self.search_in_batches(game, state, most, rng);

@@ -11,7 +11,8 @@ use super::tree::{EdgeId, ROOT, Tree};
 pub(super) struct Halving {
     /// Logit plus noise, for each of the root's edges, which are the first in the tree.
     noisy_logits: Vec<f32>,
-    survivors: Vec<EdgeId>,
+    /// Each with its score when the phase began.
+    survivors: Vec<(f32, EdgeId)>,
     /// The simulations that each phase shares among its survivors.
     phase_budget: usize,
     /// Visits made in this phase, and how many it has.
@@ -31,7 +32,7 @@ impl Halving {
     /// Starts over from the best candidates, by whatever the tree already knows.
     pub fn start<S>(&mut self, tree: &Tree<S>, player: Player, settings: &SearchSettings) {
         self.survivors.clear();
-        self.survivors.extend(tree.nodes[ROOT].edges.clone());
+        self.survivors.extend(tree.nodes[ROOT].edges.clone().map(|edge| (0.0, edge)));
         let candidates =
             (settings.candidates.min(settings.simulations).max(1) as usize).min(self.survivors.len());
         let phases = candidates.next_power_of_two().ilog2().max(1);
@@ -41,8 +42,10 @@ impl Halving {
 
     fn start_phase<S>(&mut self, tree: &Tree<S>, player: Player, settings: &SearchSettings, keep: usize) {
         let completed = Completed::at(tree, ROOT, player, settings.value_scale);
-        let score = |edge: EdgeId| self.noisy_logits[edge] + completed.bonus(tree, edge);
-        let best_first = |&a: &EdgeId, &b: &EdgeId| score(b).total_cmp(&score(a)).then(a.cmp(&b));
+        for (score, edge) in &mut self.survivors {
+            *score = self.noisy_logits[*edge] + completed.bonus(tree, *edge);
+        }
+        let best_first = |a: &(f32, EdgeId), b: &(f32, EdgeId)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
         self.survivors.select_nth_unstable_by(keep - 1, best_first);
         self.survivors.truncate(keep);
         self.survivors.sort_unstable_by(best_first);
@@ -55,7 +58,7 @@ impl Halving {
             let count = self.survivors.len();
             self.start_phase(tree, player, settings, count.div_ceil(2).max(2).min(count));
         }
-        let planned = self.survivors[self.made % self.survivors.len()];
+        let (_, planned) = self.survivors[self.made % self.survivors.len()];
         self.made += 1;
         let is_open = |edge: &EdgeId| tree.child(*edge).is_none_or(|child| !child.proven);
         if is_open(&planned) {
@@ -81,7 +84,8 @@ impl Halving {
             return best_of(&|edge| exact(edge) == Some(root.value.reward)).unwrap_or(root.edges.start);
         }
         let is_lost = |edge: EdgeId| exact(edge).is_some_and(|reward| player.sign() * reward <= -1.0);
-        let is_finalist = |edge: EdgeId| self.survivors.contains(&edge) || exact(edge).is_some();
+        let is_finalist =
+            |edge: EdgeId| self.survivors.iter().any(|survivor| survivor.1 == edge) || exact(edge).is_some();
         (best_of(&|edge| is_finalist(edge) && !is_lost(edge)).or_else(|| best_of(&|edge| !is_lost(edge))))
             .unwrap_or(root.edges.start)
     }

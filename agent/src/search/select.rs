@@ -1,5 +1,7 @@
 //! Which edge a simulation takes below the root. Sections are those of Danihelka et al. (2022).
 
+use std::hint::select_unpredictable;
+
 use evenboard_env::{GameRng, Player};
 
 use super::tree::{EdgeId, Mean, NodeId, Tree};
@@ -46,13 +48,17 @@ pub(super) fn decision_edge<S>(tree: &Tree<S>, id: NodeId, player: Player, value
         return edges.start;
     }
     // Unvisited actions share one bonus, so only the likeliest of them can win, and one `exp` serves them all.
-    let (mut fresh, mut fresh_prior, mut fresh_mass) = (None, 0.0, 0.0);
-    for edge in edges.clone().filter(|&edge| tree.child_id(edge).is_none()) {
-        fresh_mass += tree.priors[edge];
-        if tree.priors[edge] > fresh_prior {
-            (fresh, fresh_prior) = (Some(edge), tree.priors[edge]);
-        }
+    let (mut likeliest, mut fresh_prior, mut fresh_mass) = (edges.start, 0.0, 0.0);
+    for edge in edges.clone() {
+        let prior = tree.priors[edge] * f32::from(tree.child_id(edge).is_none());
+        fresh_mass += prior;
+        likeliest = select_unpredictable(prior > fresh_prior, edge, likeliest);
+        fresh_prior = if prior > fresh_prior { prior } else { fresh_prior };
     }
+    if tree.visited(id).next().is_none() {
+        return likeliest;
+    }
+    let fresh = (fresh_prior > 0.0).then_some(likeliest);
     let completed = Completed::at(tree, id, player, value_scale);
     let open =
         || tree.visited(id).filter(|(_, child)| !child.proven).map(|(edge, child)| (edge, child.visits));

@@ -73,6 +73,11 @@ pub(super) struct Node<S> {
     pub proven: bool,
     /// Whether its edges have their priors.
     pub expanded: bool,
+    /// Its parent's edge to it.
+    edge: u32,
+    /// The visited children form a list, which is much shorter than the edges. The root's id ends it.
+    first_child: u32,
+    next_sibling: u32,
 }
 
 /// Edges are stored by column, so that a query can borrow a node's actions and logits as slices. The buffers are
@@ -117,10 +122,12 @@ impl<S> Tree<S> {
     /// A node's edges that have been visited, with where they lead.
     #[inline]
     pub fn visited(&self, id: NodeId) -> impl Iterator<Item = (EdgeId, &Node<S>)> {
-        let edges = self.nodes[id].edges.clone();
-        (edges.clone().zip(&self.children[edges]))
-            .filter(|&(_, &child)| child as NodeId != ROOT)
-            .map(|(edge, &child)| (edge, &self.nodes[child as NodeId]))
+        let mut next = self.nodes[id].first_child as NodeId;
+        std::iter::from_fn(move || {
+            let child = self.nodes.get(next).filter(|_| next != ROOT)?;
+            next = child.next_sibling as NodeId;
+            Some((child.edge as EdgeId, child))
+        })
     }
 
     /// Adds a node with its edges. With `look_ahead`, one where the mover can win at once is proven, and has that
@@ -156,6 +163,9 @@ impl<S> Tree<S> {
             estimate: None,
             value: outcome.map(Value::of).unwrap_or_default(),
             proven: outcome.is_some(),
+            edge: 0,
+            first_child: ROOT as u32,
+            next_sibling: ROOT as u32,
         });
         self.nodes.len() - 1
     }
@@ -165,6 +175,8 @@ impl<S> Tree<S> {
         self.child_id(edge).unwrap_or_else(|| {
             let id = self.add(game, game.after(&self.nodes[parent].state, self.actions[edge]), true);
             self.children[edge] = id as u32;
+            self.nodes[id].edge = edge as u32;
+            self.nodes[id].next_sibling = std::mem::replace(&mut self.nodes[parent].first_child, id as u32);
             id
         })
     }

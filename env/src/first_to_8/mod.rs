@@ -3,12 +3,14 @@
 mod features;
 mod moves;
 mod options;
+mod playout;
 mod position;
 mod view;
 
 use moves::{Moves, PASS};
 pub(crate) use options::SPEC;
 use options::{Blocked, Options};
+use playout::Playout;
 
 use crate::notation::square_name;
 use crate::view::{ActionView, View};
@@ -16,13 +18,22 @@ use crate::{Action, Encoding, EnvError, Feature, Game, GameRng, Outcome, Player,
 
 const RANK_1: u64 = 0xFF;
 
+/// A table, since a portable build has no instruction that counts bits.
+const MEN_ON_RANK: [u8; 256] = {
+    let (mut counts, mut men) = ([0; 256], 0);
+    while men < counts.len() {
+        counts[men] = men.count_ones() as u8;
+        men += 1;
+    }
+    counts
+};
+
 #[derive(Clone, Debug)]
 pub(crate) struct FirstTo8 {
     variant: Variant,
     options: Options,
     /// The squares of the board, which lies in the a1 corner of the 8×8 grid.
     board: u64,
-    far_rank: u64,
     start: State,
 }
 
@@ -45,7 +56,6 @@ impl FirstTo8 {
             variant: variant.clone(),
             options,
             board: ranks(options.height),
-            far_rank: ranks(options.height) ^ ranks(options.height - 1),
             start: State {
                 own,
                 enemy: own << (8 * (options.height - options.rows)),
@@ -89,27 +99,47 @@ impl FirstTo8 {
     /// The mover's and the opponent's men on their far ranks.
     #[inline]
     fn arrived(&self, state: &State) -> [u32; 2] {
-        [(state.own & self.far_rank).count_ones(), (state.enemy & RANK_1).count_ones()]
+        [state.own >> (8 * (self.options.height - 1)), state.enemy]
+            .map(|men| MEN_ON_RANK[men as usize % 256].into())
     }
 
     /// The result if the game is over, given the mover's moves.
-    #[inline]
+    #[inline(always)]
     fn outcome(&self, state: &State, moves: Moves) -> Option<Outcome> {
         let [own, enemy] = self.arrived(state);
         if own.max(enemy) >= self.options.target {
             return Some(Outcome::win(if own > enemy { state.side } else { !state.side }));
         }
         let stuck = moves.movers() == 0;
-        let opponent_stuck = || self.moves(&self.handed_over(state)).movers() == 0;
         let ended = match self.options.blocked {
             Blocked::End => stuck,
-            Blocked::EndAtOnce => state.jumper == 0 && (stuck || opponent_stuck()),
-            Blocked::Pass => stuck && opponent_stuck(),
+            Blocked::EndAtOnce => state.jumper == 0 && (stuck || self.is_opponent_stuck(state)),
+            Blocked::Pass => stuck && self.is_opponent_stuck(state),
         };
-        ended.then(|| {
-            let (white, black) = if state.side == Player::White { (own, enemy) } else { (enemy, own) };
-            Outcome::by_count(2 * white as i32, 2 * black as i32 + self.options.komi_halves)
-        })
+        if !ended {
+            return None;
+        }
+        let (white, black) = if state.side == Player::White { (own, enemy) } else { (enemy, own) };
+        Some(Outcome::by_count(2 * white as i32, 2 * black as i32 + self.options.komi_halves))
+    }
+
+    fn far_rank(&self) -> u64 {
+        self.board & self.flip(RANK_1)
+    }
+
+    fn is_opponent_stuck(&self, state: &State) -> bool {
+        self.moves(&self.handed_over(state)).movers() == 0
+    }
+
+    /// False only where no one action can end the game: the target is out of reach, and each side has three men
+    /// that can step straight ahead, of which an action takes or moves one and blocks another at most.
+    fn may_end_next(&self, state: &State) -> bool {
+        let empty = self.empty(state);
+        let without_one = |men: u64| men & men.wrapping_sub(1);
+        let is_short = |free_men: u64| without_one(without_one(free_men)) == 0;
+        self.arrived(state)[0] + 1 >= self.options.target
+            || is_short(state.enemy & empty << 8)
+            || is_short(state.own & empty >> 8)
     }
 
     /// The sum of the ranks that `men` have gone up.
@@ -161,7 +191,7 @@ impl Game for FirstTo8 {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, state: &mut State, action: Action) {
         if action != PASS {
             let (from, to) = moves::squares(action);
@@ -265,15 +295,13 @@ impl Game for FirstTo8 {
         u32::from(moves::is_jump(action)) | u32::from(state.jumper != 0) << 1 | u32::from(action == PASS) << 2
     }
 
+    fn winning_action(&self, state: &State, actions: &[Action]) -> Option<Action> {
+        let won = Turn::Over(Outcome::win(state.side));
+        let candidates = if self.may_end_next(state) { actions } else { &[] };
+        candidates.iter().copied().find(|&action| self.turn(&self.after(state, action)) == won)
+    }
+
     fn playout(&self, state: &mut State, rng: &mut GameRng, _scratch: &mut Vec<Action>) -> (Outcome, usize) {
-        let mut steps = 0;
-        loop {
-            let moves = self.moves(state);
-            if let Some(outcome) = self.outcome(state, moves) {
-                return (outcome, steps);
-            }
-            self.apply(state, if moves.movers() == 0 { PASS } else { moves.pick(rng) });
-            steps += 1;
-        }
+        pulp::Arch::new().dispatch(Playout { game: self, state, rng })
     }
 }

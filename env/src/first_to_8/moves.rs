@@ -8,6 +8,8 @@ const FILE_H: u64 = FILE_A << 7;
 /// An action is `64 * direction + from`: step left, ahead or right, then jump left or right.
 const DISTANCES: [u8; 5] = [7, 8, 9, 14, 18];
 const FIRST_JUMP: u32 = 3;
+/// Seldom can more men than this go in one direction.
+const USUAL_MEN: u32 = 8;
 pub(super) const PASS: Action = Action(64 * DISTANCES.len() as u32);
 
 /// The squares that a step or jump leaves and reaches.
@@ -68,9 +70,12 @@ impl Moves {
     }
 
     /// A uniformly random move; there must be one.
-    #[inline]
+    #[inline(always)]
     pub fn pick(self, rng: &mut GameRng) -> Action {
-        let counts = self.0.map(u64::count_ones);
+        let mut counts = [0; DISTANCES.len()];
+        for (count, men) in counts.iter_mut().zip(self.0) {
+            *count = men.count_ones();
+        }
         let mut ticket = rng.below(counts.iter().sum::<u32>() as usize) as u32;
         // Arithmetic in place of branches, which a random ticket would defeat.
         let (mut direction, mut skipped, mut total) = (0, 0, 0);
@@ -82,7 +87,10 @@ impl Moves {
         }
         ticket -= skipped;
         let mut men = self.0[direction as usize];
-        for _ in 0..ticket {
+        for dropped in 0..USUAL_MEN {
+            men &= men.wrapping_sub(u64::from(dropped < ticket));
+        }
+        for _ in USUAL_MEN..ticket {
             men &= men - 1;
         }
         Action(64 * direction + men.trailing_zeros())

@@ -15,10 +15,10 @@ pub(super) fn of_state(game: &FirstTo8, state: &State) -> View {
         for index in 0..8 * options.height {
             let (square, has) = (square(game, side, index), |squares: u64| squares >> index & 1 == 1);
             if has(seen.own) {
-                let marks = [("arrived", has(game.far_rank)), ("must jump", has(must_jump))];
+                let marks = [("arrived", has(game.far_rank())), ("must jump", has(must_jump))];
                 view.place(square, Piece::new(side, "man", 'P'), &marks);
             }
-            view.goals.extend(has(game.far_rank).then_some((square, side)));
+            view.goals.extend(has(game.far_rank()).then_some((square, side)));
         }
         view.note(Some(side), "arrived", format!("{}/{}", game.arrived(&seen)[0], options.target));
     }

@@ -1,7 +1,7 @@
 //! One self-play game. Like its search, it is suspended whenever it needs the network.
 
-use evenboard_agent::Wdl;
 use evenboard_agent::plumbing::{Search, SearchSettings};
+use evenboard_agent::{Evaluator, Wdl};
 use evenboard_env::{Action, Game, GameRng, Turn};
 use evenboard_eval::plumbing::random_opening;
 use rand::RngExt;
@@ -83,6 +83,11 @@ impl<G: Game> Episode<G> {
                 }
             }
         }
+    }
+
+    /// Runs the search under way to its end, with no batching.
+    pub fn finish_search(&mut self, game: &G, evaluator: &mut impl Evaluator<G>) {
+        self.search.run(game, evaluator, &mut self.mind);
     }
 
     fn note_decision(&mut self, game: &G, settings: &Settings) {

@@ -60,7 +60,9 @@ impl<G: Game> Collector<'_, G> {
     fn play_alone(&self, number: u64, evaluator: &mut impl Evaluator<G>) -> FinishedGame {
         let mut episode = Episode::new(self.game, self.settings, number, Search::new(evaluator));
         while episode.advance(self.game, self.settings, evaluator.values_chance()) {
+            evaluator.begin_search();
             evaluator.evaluate(self.game, &mut [episode.search.query()]);
+            episode.finish_search(self.game, evaluator);
         }
         self.finish(episode)
     }
