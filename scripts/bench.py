@@ -1,0 +1,69 @@
+"""Compare one thread of Evenboard with OpenSpiel in one run: `bench.py EVENBOARD`. Fails on a missed target."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from peer_rates import open_spiel
+
+# Both sides get the best of this many tries, since a shared machine only ever slows a measurement down.
+TRIES = 3
+
+
+class Comparison(NamedTuple):
+    variant: str
+    ours: str
+    peer: str
+    theirs: str
+    target: float | None
+
+
+def playouts(variant: str, peer: str, target: float) -> Comparison:
+    return Comparison(variant, "playout_steps_per_s", peer, "playout_steps_per_s", target)
+
+
+def selfplay(variant: str, peer: str, target: float | None = None) -> Comparison:
+    return Comparison(variant, "selfplay_evals_per_s", peer, "mcts_sims_per_s", target)
+
+
+DICE_CHESS = ["dice-chess", "dice-chess:mode=throne", "dice-chess:mode=home-row"]
+COMPARISONS = [
+    playouts("first-to-8", "breakthrough", 25),
+    *(playouts(variant, "chess", 50) for variant in DICE_CHESS),
+    playouts("dragon-chess", "chess", 25),
+    selfplay("first-to-8", "breakthrough", 50),
+    *(selfplay(variant, "chess") for variant in [*DICE_CHESS, "dragon-chess"]),
+]
+
+
+def evenboard_rates(binary: str, variant: str) -> dict[str, float]:
+    command = [binary, "bench", variant, "--seconds", "1", "--json"]
+    result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    return {key: value for key, value in result.items() if key.endswith("_per_s")}
+
+
+def best_of(measure: Callable[[], dict[str, float]]) -> dict[str, float]:
+    tries = [measure() for _ in range(TRIES)]
+    return {key: max(rates[key] for rates in tries) for key in tries[0]}
+
+
+def main(binary: str) -> None:
+    peers = {name: best_of(partial(open_spiel, name)) for name in dict.fromkeys(c.peer for c in COMPARISONS)}
+    variants = dict.fromkeys(c.variant for c in COMPARISONS)
+    own = {variant: best_of(partial(evenboard_rates, binary, variant)) for variant in variants}
+    print("| variant | measure | Evenboard | OpenSpiel | ratio | target |\n|---|---|---|---|---|---|")
+    missed = []
+    for variant, key, peer, peer_key, target in COMPARISONS:
+        ours, theirs = own[variant][key], peers[peer][peer_key]
+        print(f"| `{variant}` | {key} | {ours:,.0f} | {theirs:,.0f} ({peer}) | {ours / theirs:,.0f} | {target or ''} |")
+        if target and ours / theirs < target:
+            missed.append(f"{variant} {key}")
+    if missed:
+        sys.exit(f"below target: {', '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
