@@ -1,6 +1,7 @@
 //! The first layer by difference: the states of one search share most of their features.
 
 use evenboard_env::Feature;
+use pulp::Simd;
 
 use super::kernels::sum_rows;
 use super::{Architecture, Network};
@@ -38,14 +39,14 @@ impl Anchor {
 
     /// Writes the first layer's sums for a state.
     #[inline(always)]
-    pub fn first_layer(&mut self, network: &Network, features: &[Feature], out: &mut [f32]) {
+    pub fn first_layer<S: Simd>(&mut self, simd: S, network: &Network, features: &[Feature], out: &mut [f32]) {
         let (weights, bias) = network.layer(0);
         let count = if self.features.is_empty() { usize::MAX } else { self.list_changes(features) };
         if count < features.len() {
             let changes = self.changes[..count].iter().map(|&(feature, sign)| (feature.into(), sign));
-            return sum_rows(weights, &self.sums, changes, out);
+            return sum_rows(simd, weights, &self.sums, changes, out);
         }
-        sum_rows(weights, bias, features.iter().map(|&feature| (feature.into(), 1.0)), out);
+        sum_rows(simd, weights, bias, features.iter().map(|&feature| (feature.into(), 1.0)), out);
         if self.features.is_empty() {
             self.sums.copy_from_slice(out);
             self.features.extend_from_slice(features);

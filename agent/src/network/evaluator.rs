@@ -4,9 +4,11 @@ use evenboard_env::{Feature, Game, Player};
 use pulp::{Arch, Simd, WithSimd};
 
 use super::anchor::Anchor;
-use super::kernels::{dense, dot, relu};
+use super::kernels::{dense, dots, relu, value_outputs};
 use super::{Network, PolicyRows, VALUE_OUTPUTS};
 use crate::{Evaluator, Query, Wdl};
+
+const ROWS_AT_ONCE: usize = 4;
 
 /// Plays a [`Network`] with the widest vectors that this CPU has. Its memo is the first hidden layer.
 #[derive(Clone, Debug)]
@@ -41,7 +43,7 @@ impl NetworkEvaluator {
             row_scores: vec![0.0; rows],
             scored_in_query: vec![0; rows],
             query: 0,
-            unscored: vec![0; rows + 1],
+            unscored: vec![0; rows + ROWS_AT_ONCE],
         };
         let anchors = Player::BOTH.map(|_| Anchor::new(network.architecture()));
         Self {
@@ -116,17 +118,19 @@ impl WithSimd for ValuePass<'_> {
     type Output = [f32; VALUE_OUTPUTS];
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+    fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
         let Self { network, features, anchor, trunk, scratch } = self;
         let ([sums, hidden], layers) = (&mut scratch.activations, &network.architecture().layers);
-        anchor.first_layer(network, features, &mut sums[..trunk.len()]);
+        anchor.first_layer(simd, network, features, &mut sums[..trunk.len()]);
         relu(sums, trunk);
-        for (layer, &width) in (1..).zip(layers) {
-            let (weights, bias) = network.layer(layer);
-            dense(weights, bias, if layer == 1 { trunk } else { &hidden[..width] }, &mut sums[..bias.len()]);
-            relu(sums, &mut hidden[..bias.len()]);
+        for layer in 1..layers.len() {
+            let ((weights, bias), width) = (network.layer(layer), layers[layer]);
+            let input = if layer == 1 { &*trunk } else { &hidden[..layers[layer - 1]] };
+            dense(simd, weights, bias, input, &mut sums[..width]);
+            relu(sums, &mut hidden[..width]);
         }
-        std::array::from_fn(|output| sums[output])
+        let (weights, bias) = network.layer(layers.len());
+        value_outputs(weights, bias, if layers.len() == 1 { trunk } else { hidden })
     }
 }
 
@@ -148,20 +152,23 @@ impl WithSimd for PolicyPass<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(self, _: S) {
+    fn with_simd<S: Simd>(self, simd: S) {
         let Self { network, trunk, rows, logits, scratch } = self;
-        let Scratch { row_scores, scored_in_query, query, unscored, .. } = scratch;
-        *query += 1;
-        let mut count = 0;
+        scratch.query += 1;
+        let (query, mut count) = (scratch.query, 0);
+        let (row_scores, scored_in_query) = (&mut scratch.row_scores[..], &mut scratch.scored_in_query[..]);
+        let unscored = &mut scratch.unscored[..];
         for &row in rows {
             // Written always and kept only if new: a branch here could not be predicted.
             unscored[count] = row;
-            count += usize::from(std::mem::replace(&mut scored_in_query[row as usize], *query) != *query);
+            count += usize::from(std::mem::replace(&mut scored_in_query[row as usize], query) != query);
         }
+        // The last group is filled up with rows of earlier queries, whose scores then go unread.
         let (weights, bias) = network.layer(network.architecture().layers.len() + 1);
-        for &row in &unscored[..count] {
-            let row = row as usize;
-            row_scores[row] = bias[row] + dot(&weights[row * trunk.len()..][..trunk.len()], trunk);
+        for &group in unscored[..count.next_multiple_of(ROWS_AT_ONCE)].as_chunks::<ROWS_AT_ONCE>().0 {
+            for (row, product) in group.into_iter().zip(dots(simd, weights, group, trunk)) {
+                row_scores[row as usize] = bias[row as usize] + product;
+            }
         }
         let per_action = (rows.len() / logits.len().max(1)).max(1);
         for (logit, rows) in logits.iter_mut().zip(rows.chunks_exact(per_action)) {

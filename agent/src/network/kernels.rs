@@ -1,42 +1,51 @@
-//! The arithmetic of inference.
+//! The arithmetic of inference, over whichever vectors `pulp` found on this CPU.
 //!
-//! These are plain loops over fixed blocks, inlined into a function that `pulp` compiles once for each instruction
-//! set. They add in one fixed order and never fuse a multiply, so every vector width gives the same bits.
+//! Widths are multiples of 16, so every row is a whole number of vectors. All of this must be inlined into the
+//! function that `pulp` compiles for an instruction set, or it loses those instructions.
 
-/// Sets `out` to `bias` plus the listed rows of `weights`, each times its factor. The width is a multiple of 16.
+use pulp::Simd;
+
+use super::VALUE_OUTPUTS;
+
 #[inline(always)]
-pub(super) fn sum_rows<R>(weights: &[f32], bias: &[f32], rows: R, out: &mut [f32])
+fn vectors<S: Simd>(values: &[f32]) -> &[S::f32s] {
+    S::as_simd_f32s(values).0
+}
+
+/// Sets `out` to `start` plus the listed rows of `weights`, each times its factor.
+#[inline(always)]
+pub(super) fn sum_rows<S, R>(simd: S, weights: &[f32], start: &[f32], rows: R, out: &mut [f32])
 where
+    S: Simd,
     R: Iterator<Item = (usize, f32)> + Clone,
 {
+    let (weights, start, out) = (vectors::<S>(weights), vectors::<S>(start), S::as_mut_simd_f32s(out).0);
     let mut column = 0;
     while column < out.len() {
         column += match out.len() - column {
-            64.. => sum_block::<64, R>(weights, bias, rows.clone(), column, out),
-            32.. => sum_block::<32, R>(weights, bias, rows.clone(), column, out),
-            _ => sum_block::<16, R>(weights, bias, rows.clone(), column, out),
+            8.. => sum_block::<S, R, 8>(simd, weights, start, rows.clone(), column, out),
+            4.. => sum_block::<S, R, 4>(simd, weights, start, rows.clone(), column, out),
+            _ => sum_block::<S, R, 1>(simd, weights, start, rows.clone(), column, out),
         };
     }
 }
 
-/// `N` columns at a time, so that the sums stay in registers while the rows stream past.
+/// `N` vectors of columns at a time, so that the sums stay in registers while the rows stream past.
 #[inline(always)]
-fn sum_block<const N: usize, R>(
-    weights: &[f32],
-    bias: &[f32],
+fn sum_block<S: Simd, R: Iterator<Item = (usize, f32)>, const N: usize>(
+    simd: S,
+    weights: &[S::f32s],
+    start: &[S::f32s],
     rows: R,
     column: usize,
-    out: &mut [f32],
-) -> usize
-where
-    R: Iterator<Item = (usize, f32)>,
-{
-    let mut sums = [0.0; N];
-    sums.copy_from_slice(&bias[column..column + N]);
+    out: &mut [S::f32s],
+) -> usize {
+    let mut sums = [simd.splat_f32s(0.0); N];
+    sums.copy_from_slice(&start[column..column + N]);
     for (row, factor) in rows {
-        let row = &weights[row * out.len() + column..][..N];
+        let (row, factor) = (&weights[row * out.len() + column..][..N], simd.splat_f32s(factor));
         for i in 0..N {
-            sums[i] += factor * row[i];
+            sums[i] = simd.mul_add_e_f32s(factor, row[i], sums[i]);
         }
     }
     out[column..column + N].copy_from_slice(&sums);
@@ -50,56 +59,79 @@ pub(super) fn relu(values: &[f32], out: &mut [f32]) {
     }
 }
 
-/// Sets `out` to `bias` plus `input` times `weights`, for a narrow `out` whose width is a multiple of 4.
+/// Sets `out` to `bias` plus `input` times `weights`, for a narrow layer.
 #[inline(always)]
-pub(super) fn dense(weights: &[f32], bias: &[f32], input: &[f32], out: &mut [f32]) {
-    match out.len() {
-        // The usual widths are spelled out so that their row length is a constant.
-        4 => dense_columns::<4>(weights, bias, input, 4, out),
-        16 => dense_columns::<16>(weights, bias, input, 16, out),
-        32 => dense_columns::<16>(weights, bias, input, 32, out),
-        width => dense_columns::<16>(weights, bias, input, width, out),
+pub(super) fn dense<S: Simd>(simd: S, weights: &[f32], bias: &[f32], input: &[f32], out: &mut [f32]) {
+    let (weights, bias, out) = (vectors::<S>(weights), vectors::<S>(bias), S::as_mut_simd_f32s(out).0);
+    let mut column = 0;
+    while column < out.len() {
+        column += match out.len() - column {
+            4.. => dense_block::<S, 4, 2>(simd, weights, bias, input, column, out),
+            2.. => dense_block::<S, 2, 4>(simd, weights, bias, input, column, out),
+            _ => dense_block::<S, 1, 8>(simd, weights, bias, input, column, out),
+        };
     }
 }
 
-/// Four inputs at a time, each with sums of its own, since one running sum would wait on every addition.
+/// `N` vectors of columns and `K` inputs at a time. Each input has sums of its own, since one running sum would
+/// wait on every addition.
 #[inline(always)]
-fn dense_columns<const N: usize>(
-    weights: &[f32],
-    bias: &[f32],
+fn dense_block<S: Simd, const N: usize, const K: usize>(
+    simd: S,
+    weights: &[S::f32s],
+    bias: &[S::f32s],
     input: &[f32],
-    width: usize,
-    out: &mut [f32],
-) {
-    for column in (0..width / N).map(|block| block * N) {
-        let mut sums = [[0.0; N]; 4];
-        for (inputs, rows) in input.as_chunks::<4>().0.iter().zip(weights.chunks_exact(4 * width)) {
-            for lane in 0..4 {
-                let row = &rows[lane * width + column..][..N];
-                for i in 0..N {
-                    sums[lane][i] += inputs[lane] * row[i];
-                }
+    column: usize,
+    out: &mut [S::f32s],
+) -> usize {
+    let (width, mut sums) = (out.len(), [[simd.splat_f32s(0.0); N]; K]);
+    sums[0].copy_from_slice(&bias[column..column + N]);
+    for (inputs, rows) in input.as_chunks::<K>().0.iter().zip(weights.chunks_exact(K * width)) {
+        for k in 0..K {
+            let (row, factor) = (&rows[k * width + column..][..N], simd.splat_f32s(inputs[k]));
+            for i in 0..N {
+                sums[k][i] = simd.mul_add_e_f32s(factor, row[i], sums[k][i]);
             }
         }
-        let (bias, out) = (&bias[column..][..N], &mut out[column..][..N]);
-        for i in 0..N {
-            out[i] = bias[i] + ((sums[0][i] + sums[1][i]) + (sums[2][i] + sums[3][i]));
-        }
     }
+    for i in 0..N {
+        let mut total = sums[0][i];
+        for partial in &sums[1..] {
+            total = simd.add_f32s(total, partial[i]);
+        }
+        out[column + i] = total;
+    }
+    N
 }
 
-/// The dot product of slices whose length is a multiple of 16.
+/// The last layer, which is narrower than a vector.
 #[inline(always)]
-pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut lanes = [0.0; 16];
-    for (a, b) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
-        for i in 0..16 {
-            lanes[i] += a[i] * b[i];
+pub(super) fn value_outputs(weights: &[f32], bias: &[f32], input: &[f32]) -> [f32; VALUE_OUTPUTS] {
+    let mut sums = [0.0; VALUE_OUTPUTS];
+    sums.copy_from_slice(bias);
+    for (row, factor) in weights.as_chunks::<VALUE_OUTPUTS>().0.iter().zip(input) {
+        for i in 0..VALUE_OUTPUTS {
+            sums[i] += factor * row[i];
         }
     }
-    // Opaque, or the optimiser narrows the loop above to suit the reduction below.
-    let lanes = std::hint::black_box(lanes);
-    let quarter: [f32; 4] =
-        std::array::from_fn(|i| (lanes[i] + lanes[i + 8]) + (lanes[i + 4] + lanes[i + 12]));
-    (quarter[0] + quarter[2]) + (quarter[1] + quarter[3])
+    sums
+}
+
+/// The dot products of `input` with `N` rows of `weights`, which share its loads and hide each other's latency.
+#[inline(always)]
+pub(super) fn dots<S: Simd, const N: usize>(simd: S, weights: &[f32], rows: [u32; N], input: &[f32]) -> [f32; N] {
+    let (weights, input) = (vectors::<S>(weights), vectors::<S>(input));
+    let (mut slices, mut sums, mut products) = ([input; N], [simd.splat_f32s(0.0); N], [0.0; N]);
+    for i in 0..N {
+        slices[i] = &weights[rows[i] as usize * input.len()..][..input.len()];
+    }
+    for (column, &values) in input.iter().enumerate() {
+        for i in 0..N {
+            sums[i] = simd.mul_add_e_f32s(values, slices[i][column], sums[i]);
+        }
+    }
+    for i in 0..N {
+        products[i] = simd.reduce_sum_f32s(sums[i]);
+    }
+    products
 }
