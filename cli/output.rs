@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+pub use evenboard_eval::plumbing::{percent, percent_range};
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -30,14 +31,6 @@ impl Output {
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.
 pub fn log(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-pub fn percent(score: f64) -> String {
-    format!("{:.1}%", 100.0 * score)
-}
-
-pub fn percent_range([low, high]: [f64; 2]) -> String {
-    format!("{} to {}", percent(low), percent(high))
 }
 
 /// Rows in columns that are as wide as their longest cell.

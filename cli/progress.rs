@@ -16,8 +16,14 @@ pub fn bar(label: &str, length: u64, counter: &str) -> ProgressBar {
 }
 
 /// The schedule with a bar that counts its games `times` over, and that goes when the schedule does.
-pub fn with_bar(mut schedule: Schedule, label: &str, times: usize) -> Schedule {
-    let bar = bar(label, schedule.games.saturating_mul(times as u64), "{pos}/{len} games, {eta} left");
+pub fn with_bar(schedule: Schedule, label: &str, times: usize) -> Schedule {
+    let games = schedule.games.saturating_mul(times as u64);
+    with_bar_of(schedule, label, games)
+}
+
+/// The same for a measurement that plays this many games in all.
+pub fn with_bar_of(mut schedule: Schedule, label: &str, games: u64) -> Schedule {
+    let bar = bar(label, games, "{pos}/{len} games, {eta} left");
     schedule.on_game = Some(Arc::new(move || bar.inc(1)));
     schedule
 }

@@ -25,6 +25,9 @@ pub enum AgentError {
     /// A bot was asked to play a game that it cannot.
     #[error("{0}")]
     Mismatch(String),
+    /// A position is beyond the solver's limits.
+    #[error("{0}")]
+    TooLarge(String),
     /// A file could not be written.
     #[error("cannot write {}: {source}", path.display())]
     Write {

@@ -21,6 +21,7 @@ mod evaluator;
 mod files;
 mod network;
 mod search;
+mod solver;
 mod spec;
 
 pub use agent::{Agent, Effort};
@@ -29,6 +30,7 @@ pub use contestant::Contestant;
 pub use error::AgentError;
 pub use evaluator::{Evaluator, Query, Wdl};
 pub use search::SearchAgent;
+pub use solver::{Solution, Solver};
 
 /// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
 #[doc(hidden)]

@@ -8,9 +8,10 @@ use evenboard_env::{Game, Variant};
 
 use crate::baselines::{Mcts, Minimax, Random};
 use crate::search::MAX_SIMULATIONS;
-use crate::{AgentError, Bot, Contestant, Effort};
+use crate::solver::perfect;
+use crate::{AgentError, Bot, Contestant, Effort, Solver};
 
-const NAMES: [&str; 7] = ["random", "greedy", "minimax", "mcts", "bot", "untrained", "FILE.bot"];
+const NAMES: [&str; 8] = ["random", "greedy", "minimax", "mcts", "perfect", "bot", "untrained", "FILE.bot"];
 const MAX_MILLISECONDS: u32 = 3_600_000;
 
 /// The key that sets how much an agent searches, its default and its limit.
@@ -44,6 +45,7 @@ impl<G: Game> Contestant<G> {
             "mcts" => spec.effort(ROLLOUTS).map(|(effort, suffix)| {
                 Self::new(&format!("mcts{suffix}"), move || Ok(Box::new(Mcts::new(effort.clone()))))
             }),
+            "perfect" => spec.no_settings().map(|()| perfect(game, Solver::DEFAULT_MEMORY_MIB)),
             "untrained" => seat(Bot::untrained(game, 0), "untrained"),
             "bot" => {
                 let name = game.variant().spec().name;

@@ -1,17 +1,22 @@
+use std::num::NonZeroUsize;
+
 use evenboard_env::Player;
-use evenboard_eval::{Balance, Verdict, balance};
+use evenboard_eval::{Balance, LeadSource, Lengths, Profile, Verdict, balance};
 
 use crate::arguments::{PlayArgs, VariantArg, contestants};
 use crate::failure::Result;
 use crate::output::{Output, percent, percent_range, shell_word, table};
-use crate::progress::with_bar;
+use crate::progress::with_bar_of;
+
+const LADDER: [&str; 5] = ["random", "bot:sims=1", "bot:sims=8", "bot:sims=32", "bot:sims=128"];
+const FIRST_MOVES_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     variant: VariantArg,
-    /// An agent to play both seats; may be given several times
-    #[arg(long = "agent", value_name = "AGENT", default_values = ["random", "bot:sims=1", "bot:sims=32"])]
+    /// An agent to play both seats; give several, weakest first, for a ladder
+    #[arg(long = "agent", value_name = "AGENT", default_values = LADDER)]
     agents: Vec<String>,
     /// Games for each agent
     #[arg(long, default_value_t = 1000, value_name = "N")]
@@ -19,6 +24,9 @@ pub struct Args {
     /// How near one half the whole interval must lie to be called fair
     #[arg(long, default_value_t = Verdict::DEFAULT_MARGIN, value_name = "X")]
     margin: f64,
+    /// Cut a game off after this many actions, and score it as a draw
+    #[arg(long, value_name = "N")]
+    max_length: Option<NonZeroUsize>,
     #[command(flatten)]
     play: PlayArgs,
 }
@@ -27,30 +35,73 @@ pub fn run(args: Args, output: Output) -> Result {
     let game = args.variant.load()?;
     let agents = contestants(&args.agents, &game)?;
     args.play.threads.install()?;
-    let schedule = args.play.schedule(args.games);
-    let result = balance(&game, &agents, &with_bar(schedule, "balance", agents.len()), args.margin)?;
+    let mut schedule = args.play.schedule(args.games);
+    schedule.max_length = args.max_length.map(NonZeroUsize::get);
+    let total = Balance::total_games(agents.len(), args.games);
+    let result = balance(&game, &agents, &with_bar_of(schedule, "balance", total), args.margin)?;
     output.print(&result, || text(&result))
 }
 
-pub fn text(Balance { variant, levels, first_mover, opening, seed, version, .. }: &Balance) -> String {
+pub fn text(balance: &Balance) -> String {
+    let Balance { variant, levels, skill, first_mover, opening, seed, version, .. } = balance;
     let rows = levels.iter().map(|level| {
+        let Profile { white, draws, black, distinct_games, mean_length, .. } = level.profile;
         [
             level.agent.clone(),
             percent(level.score),
             percent_range(level.interval),
             level.verdict.to_string(),
-            format!("{}/{}/{}", level.white, level.draws, level.black),
-            level.distinct_games.to_string(),
-            format!("{:.1}", level.mean_length),
+            format!("{white}/{draws}/{black}"),
+            distinct_games.to_string(),
+            format!("{mean_length:.1}"),
         ]
     });
-    let table =
-        table(["agent", "White", "95% interval", "verdict", "White/draw/Black", "distinct", "length"], rows);
+    let from = balance.position.as_ref().map(|position| format!(" from `{position}`")).unwrap_or_default();
     let first = if *first_mover == Player::Black { " Black moves first." } else { "" };
-    format!(
-        "White's score in {variant}, each agent against itself.{first}\n{table}\
-         Opening {opening}, seed {seed}, evenboard {version}.\n\
+    let mut text = format!("White's score in {variant}{from}, each agent against itself.{first}\n");
+    text +=
+        &table(["agent", "White", "95% interval", "verdict", "White/draw/Black", "distinct", "length"], rows);
+    if !skill.is_empty() {
+        let rows = skill.iter().map(|step| {
+            [step.agent.clone(), step.against.clone(), percent(step.score), percent_range(step.interval)]
+        });
+        text += "\nSkill against luck: the nearer 50%, the less a better player gains.\n";
+        text += &table(["agent", "against", "score", "95% interval"], rows);
+    }
+    if let Some(top) = levels.last() {
+        text += &format!("\nThe games of {}:\n{}", top.agent, profile_text(&top.profile));
+    }
+    text + &format!(
+        "\nOpening {opening}, seed {seed}, evenboard {version}.\n\
          A verdict here is true of that player only. For the game itself, run: evenboard study {}",
         shell_word(variant)
     )
+}
+
+pub fn profile_text(profile: &Profile) -> String {
+    let Profile { lengths: Lengths { min, p10, median, p90, max, .. }, branching, lead, main_line, .. } =
+        profile;
+    let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
+    let endings = profile.endings.iter().map(|end| format!("{} {}", end.ending, percent(end.share)));
+    let first_moves = profile.first_moves.iter().take(FIRST_MOVES_SHOWN);
+    let first_moves =
+        first_moves.map(|first| format!("{} {} of {}", first.action, percent(first.score), first.games));
+    let rules = profile.rules.iter().map(|rule| format!("{} {:.2}", rule.rule, rule.per_game));
+    let comebacks = lead.comeback_rate.map(|rate| format!("; {} of wins were comebacks", percent(rate)));
+    let source =
+        if lead.source == LeadSource::Estimate { "the players' estimates" } else { "plain evaluation" };
+    let lines = [
+        ("draws", format!("{}; cut off {}", percent(profile.draw_rate), percent(profile.truncation_rate))),
+        ("endings", list(endings.collect())),
+        ("length", format!("median {median} actions; 80% from {p10} to {p90}; all from {min} to {max}")),
+        ("branching", format!("{branching:.1} actions a decision; {} forced", percent(profile.forced_rate))),
+        (
+            "lead",
+            format!("{:.2} changes a game{} (by {source})", lead.changes, comebacks.unwrap_or_default()),
+        ),
+        ("first move", format!("White scores: {}", list(first_moves.collect()))),
+        ("main line", format!("{} ({} of games)", main_line.actions.join(" "), percent(main_line.share))),
+        ("uses a game", list(rules.collect())),
+    ];
+    lines.map(|(label, line)| format!("  {label:12} {line}\n")).concat()
 }

@@ -6,6 +6,7 @@ mod export;
 mod matches;
 mod perft;
 mod show;
+mod solve;
 mod tournament;
 #[cfg_attr(not(feature = "train"), path = "without_training.rs")]
 mod train;
@@ -36,6 +37,8 @@ pub enum Command {
     Balance(balance::Args),
     /// Measure the speed of one thread
     Bench(bench::Args),
+    /// Prove the value of a small game or position
+    Solve(solve::Args),
 }
 
 impl Command {
@@ -50,6 +53,7 @@ impl Command {
             Self::Tournament(args) => tournament::run(args, output),
             Self::Balance(args) => balance::run(args, output),
             Self::Bench(args) => bench::run(args, output),
+            Self::Solve(args) => solve::run(args, output),
         }
     }
 }

@@ -133,6 +133,10 @@ impl Game for AnyGame {
         forward!(self, &state.0, |game, state| game.mover(state))
     }
 
+    fn first_mover(&self, state: &AnyState) -> Player {
+        forward!(self, &state.0, |game, state| game.first_mover(state))
+    }
+
     fn legal_actions(&self, state: &AnyState, actions: &mut Vec<Action>) {
         forward!(self, &state.0, |game, state| game.legal_actions(state, actions))
     }

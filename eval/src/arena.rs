@@ -28,6 +28,9 @@ pub(crate) struct PlayedGame {
     pub seating: Seating,
     /// From the start, with the opening and the rolls.
     pub actions: Vec<Action>,
+    /// For each action, White's expected score as the agent that chose it saw it, if it formed a view.
+    pub estimates: Vec<Option<f32>>,
+    /// A draw if the game was cut off at the schedule's length limit.
     pub outcome: Outcome,
 }
 
@@ -98,17 +101,19 @@ impl<'a, G: Game> Arena<'a, G> {
     }
 
     fn play_one(&self, number: u64, seating: Seating) -> Result<PlayedGame, EvalError> {
-        let (game, Schedule { seed, opening, on_game, .. }) = (self.game, self.schedule);
+        let (game, Schedule { seed, opening, max_length, on_game, .. }) = (self.game, self.schedule);
         let mut opening_rng = GameRng::stream(*seed, seating.deal, "opening");
         let (mut state, mut actions) = random_opening(game, &self.start, *opening, &mut opening_rng)?;
         let mut dice = GameRng::stream(*seed, seating.deal, "dice");
         let mut minds = ["white", "black"].map(|seat| GameRng::stream(*seed, number, seat));
         let benches = seating.seats.map(|seat| &self.benches[seat]);
         let mut agents = [benches[0].take()?, benches[1].take()?];
-        let mut legal = Vec::new();
+        let (mut legal, mut estimates) = (Vec::new(), vec![None; actions.len()]);
         let outcome = loop {
+            let mut estimate = None;
             let action = match game.turn(&state) {
                 Turn::Over(outcome) => break outcome,
+                _ if max_length.is_some_and(|most| actions.len() >= most) => break Outcome::Draw,
                 Turn::Chance => game.random_action(&state, &mut dice, &mut legal),
                 Turn::Player(player) => {
                     let action = agents[player.index()].act(game, &state, &mut minds[player.index()])?;
@@ -121,18 +126,21 @@ impl<'a, G: Game> Arena<'a, G> {
                         ))
                         .into());
                     }
+                    let view = agents[player.index()].estimate();
+                    estimate = view.map(|view| 0.5 + player.sign() * (view.score() - 0.5));
                     action
                 }
             };
             game.apply(&mut state, action);
             actions.push(action);
+            estimates.push(estimate);
         };
         Player::BOTH
             .into_iter()
             .zip(agents)
             .for_each(|(player, agent)| benches[player.index()].give_back(agent));
         on_game.as_ref().inspect(|report| report());
-        Ok(PlayedGame { seating, actions, outcome })
+        Ok(PlayedGame { seating, actions, estimates, outcome })
     }
 }
 

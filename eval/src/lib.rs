@@ -22,8 +22,12 @@ mod record;
 mod schedule;
 mod stats;
 mod tournament;
+mod words;
 
-pub use balance::{Balance, Level, Scope, Verdict, balance};
+pub use balance::{
+    Balance, Ending, FirstMove, Lead, LeadSource, Lengths, Level, MainLine, Profile, RuleUse, Scope,
+    SkillStep, Verdict, balance,
+};
 pub use error::EvalError;
 pub use matches::{MatchResult, Participant, play_match};
 pub use record::Record;
@@ -38,4 +42,5 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[doc(hidden)]
 pub mod plumbing {
     pub use crate::arena::random_opening;
+    pub use crate::words::{percent, percent_range};
 }

@@ -20,6 +20,8 @@ pub struct Schedule {
     pub seed: u64,
     /// A position to begin from, in place of the variant's start.
     pub position: Option<String>,
+    /// A game that is not over after this many actions, chance included, is cut off and scored as a draw.
+    pub max_length: Option<usize>,
     /// A file to write a match's games to, replacing what it holds.
     pub record: Option<PathBuf>,
     /// Called after each game, from any thread.
@@ -29,7 +31,7 @@ pub struct Schedule {
 impl Schedule {
     /// This many games from the exact start, with seed 1.
     pub fn new(games: u64) -> Self {
-        Self { games, opening: 0, seed: 1, position: None, record: None, on_game: None }
+        Self { games, opening: 0, seed: 1, position: None, max_length: None, record: None, on_game: None }
     }
 
     /// The same with random openings.

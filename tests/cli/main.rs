@@ -1,8 +1,10 @@
 //! The `evenboard` command, run as a user would run it.
 
 mod exporting;
+mod balancing;
 mod inspecting;
 mod measuring;
+mod solving;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

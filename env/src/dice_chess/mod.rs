@@ -104,6 +104,10 @@ impl Game for DiceChess {
         state.board.side
     }
 
+    fn first_mover(&self, state: &State) -> Player {
+        if state.phase == Phase::Placing { self.options.opener } else { state.board.side }
+    }
+
     fn legal_actions(&self, state: &State, actions: &mut Vec<Action>) {
         actions.clear();
         match state.phase {

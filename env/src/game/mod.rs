@@ -37,6 +37,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The side to move, also at a chance node and after the end. Observations are from this side.
     fn mover(&self, state: &Self::State) -> Player;
 
+    /// Who makes the first move from here, once any set-up is over.
+    fn first_mover(&self, state: &Self::State) -> Player {
+        self.mover(state)
+    }
+
     /// Lists a decision's actions or a chance node's outcomes; nothing once the game is over.
     fn legal_actions(&self, state: &Self::State, actions: &mut Vec<Action>);
 

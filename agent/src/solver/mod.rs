@@ -1,0 +1,129 @@
+//! Exact values: minimax with alpha-beta pruning, and expectimax where dice are rolled.
+
+mod forced_win;
+mod perfect;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use evenboard_env::{Action, AnyGame, Game, Outcome, Player, Turn};
+use forced_win::forced_win;
+pub(crate) use perfect::perfect;
+use search::{ANY_VALUE, ExactSearch, Exhausted};
+
+use crate::AgentError;
+
+/// Values closer than this count as equal, since sums of sixths depend on their order.
+const TIE: f64 = 1e-12;
+
+/// What perfect play makes of a position.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// White's expected score.
+    pub value: f64,
+    /// The result, or `None` where chance decides it.
+    pub result: Option<Outcome>,
+    /// The actions that keep the value. Empty unless a player is to act.
+    pub best: Vec<Action>,
+    /// Actions that could not be judged within the limits, although the value is proven.
+    pub undecided: Vec<Action>,
+    /// The positions that were examined.
+    pub positions: u64,
+}
+
+/// Solves positions of one game, and remembers what it has proven from one call to the next.
+///
+/// ```
+/// use evenboard_agent::Solver;
+/// use evenboard_env::{AnyGame, Game, Outcome};
+///
+/// let game = AnyGame::parse("first-to-8:width=3,height=3,rows=1")?;
+/// let solution = Solver::new(&game, 64).solve(&game.start())?;
+/// assert_eq!(solution.result, Some(Outcome::Draw));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver<G: Game = AnyGame> {
+    game: G,
+    search: ExactSearch<G>,
+    memory_mib: u32,
+    max_steps: u64,
+}
+
+impl Solver {
+    /// The memory of the `perfect` agent, and of `solve` unless it is told otherwise, in MiB.
+    pub const DEFAULT_MEMORY_MIB: u32 = 1024;
+}
+
+impl<G: Game> Solver<G> {
+    /// A solver whose table of positions stays within `memory_mib` MiB.
+    pub fn new(game: &G, memory_mib: u32) -> Self {
+        let search = ExactSearch::new(u64::from(memory_mib) << 20);
+        Self { game: game.clone(), search, memory_mib, max_steps: u64::MAX }
+    }
+
+    /// The same, but it gives up on a position after trying this many actions.
+    pub fn with_max_steps(self, max_steps: u64) -> Self {
+        Self { max_steps, ..self }
+    }
+
+    /// Solves a position, or fails with [`AgentError::TooLarge`].
+    pub fn solve(&mut self, state: &G::State) -> Result<Solution, AgentError> {
+        let had_table = !self.search.is_empty();
+        let mut solution = self.attempt(state);
+        if !solution.as_ref().is_ok_and(|solution| solution.undecided.is_empty()) {
+            self.search.clear();
+            if had_table {
+                // Earlier positions may have taken the room that this one needs.
+                return self.solve(state);
+            }
+        }
+        if let Ok(solution) = &mut solution {
+            solution.value = (solution.value / TIE).round() / TIE.recip();
+        }
+        solution.map_err(|limit| self.too_large(state, limit))
+    }
+
+    fn attempt(&mut self, state: &G::State) -> Result<Solution, Exhausted> {
+        let (game, search) = (&self.game, &mut self.search);
+        (search.positions, search.steps_left) = (0, self.max_steps);
+        // A depth-first search would never come back from the first quiet move to find a mate in two.
+        let quick = if search.is_empty() { forced_win(game, state, &mut search.positions) } else { None };
+        let value = match quick {
+            Some(outcome) => outcome.score(Player::White),
+            None => search.value(game, state, ANY_VALUE)?,
+        };
+        let (mut best, mut undecided) = (Vec::new(), Vec::new());
+        if let Turn::Player(player) = game.turn(state) {
+            let sign = f64::from(player.sign());
+            let enough = value - sign * TIE;
+            for action in game.actions(state) {
+                let next = game.after(state, action);
+                let bound = search.value(game, &next, [enough - TIE / 2.0, enough + TIE / 2.0]).ok();
+                let bound = bound
+                    .or_else(|| Some(forced_win(game, &next, &mut search.positions)?.score(Player::White)));
+                match bound {
+                    Some(bound) if sign * (bound - enough) >= 0.0 => best.push(action),
+                    Some(_) => {}
+                    None => undecided.push(action),
+                }
+            }
+        }
+        let mut outcomes = [Outcome::White, Outcome::Draw, Outcome::Black].into_iter();
+        let result = outcomes.find(|outcome| outcome.score(Player::White) == value);
+        Ok(Solution { value, result, best, undecided, positions: search.positions })
+    }
+
+    fn too_large(&self, state: &G::State, limit: Exhausted) -> AgentError {
+        let limit = match limit {
+            Exhausted::Memory => format!("{} MiB of memory", self.memory_mib),
+            Exhausted::Steps => format!("{} steps", self.max_steps),
+        };
+        AgentError::TooLarge(format!(
+            "{} is too large to solve from `{}` within the limit of {limit} ({} positions examined)",
+            self.game.variant(),
+            self.game.position(state),
+            self.search.positions
+        ))
+    }
+}

@@ -1,0 +1,157 @@
+//! White's score when one agent plays both seats, and what its games look like.
+
+mod lead;
+mod profile;
+mod tally;
+mod verdict;
+
+use std::ops::ControlFlow;
+
+use evenboard_agent::Contestant;
+use evenboard_env::{Game, Player};
+pub use lead::{Lead, LeadSource};
+pub use profile::{Ending, FirstMove, Lengths, MainLine, Profile, RuleUse};
+use serde::{Deserialize, Serialize};
+pub(crate) use tally::Tally;
+pub use verdict::{Scope, Verdict};
+
+use crate::arena::{Arena, Seating};
+use crate::{EvalError, Schedule, VERSION, play_match};
+
+/// One agent's games against itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Level {
+    /// The agent's text.
+    pub agent: String,
+    /// The hash of its weights, if it is a bot.
+    pub hash: Option<String>,
+    /// White's mean score.
+    pub score: f64,
+    /// Its 95% interval.
+    pub interval: [f64; 2],
+    /// What the interval says.
+    pub verdict: Verdict,
+    /// Always [`Scope::Agent`].
+    pub scope: Scope,
+    /// What the games were like.
+    #[serde(flatten)]
+    pub profile: Profile,
+}
+
+/// One level against the level before it. Where luck decides the game, more search scores near one half.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SkillStep {
+    /// The agent whose score is given.
+    pub agent: String,
+    /// Its opponent.
+    pub against: String,
+    /// Games played, half in each seat.
+    pub games: u64,
+    /// The mean score.
+    pub score: f64,
+    /// Its 95% interval.
+    pub interval: [f64; 2],
+}
+
+/// White's score at each of several levels of play.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Balance {
+    /// The variant, in canonical form.
+    pub variant: String,
+    /// One for each agent.
+    pub levels: Vec<Level>,
+    /// Each agent against the one before it.
+    pub skill: Vec<SkillStep>,
+    /// Who makes the first move, once any set-up is over.
+    pub first_mover: Player,
+    /// How near one half an interval must lie to be fair.
+    pub margin: f64,
+    /// The position that games began from, if not the variant's start.
+    pub position: Option<String>,
+    /// Random decisions at the start of each game.
+    pub opening: u32,
+    /// The number of actions at which games were cut off, if there was one.
+    pub max_length: Option<usize>,
+    /// The seed.
+    pub seed: u64,
+    /// Evenboard's version.
+    pub version: String,
+}
+
+impl Balance {
+    /// All the games that [`balance`] plays for this many agents and games for each.
+    pub fn total_games(agents: usize, games: u64) -> u64 {
+        let agents = agents as u64;
+        games
+            .saturating_mul(agents)
+            .saturating_add(skill_games(games).saturating_mul(agents.saturating_sub(1)))
+    }
+}
+
+/// Plays the schedule with each agent in both seats, and a quarter as many games between each agent and the next.
+pub fn balance<G: Game>(
+    game: &G,
+    agents: &[Contestant<G>],
+    schedule: &Schedule,
+    margin: f64,
+) -> Result<Balance, EvalError> {
+    Verdict::check_margin(margin).map_err(EvalError::Setting)?;
+    let start = schedule.start(game)?;
+    let levels = agents.iter().map(|agent| level(game, agent, schedule, margin)).collect::<Result<_, _>>()?;
+    let between = Schedule { games: skill_games(schedule.games), record: None, ..schedule.clone() };
+    let step = |pair: &[Contestant<G>]| {
+        play_match(game, &pair[1], &pair[0], &between, None).map(|result| SkillStep {
+            agent: pair[1].name().to_owned(),
+            against: pair[0].name().to_owned(),
+            games: result.games,
+            score: result.score,
+            interval: result.interval,
+        })
+    };
+    Ok(Balance {
+        variant: game.variant().to_string(),
+        levels,
+        skill: agents.windows(2).map(step).collect::<Result<_, _>>()?,
+        first_mover: game.first_mover(&start),
+        margin,
+        position: schedule.position.as_ref().map(|_| game.position(&start)),
+        opening: schedule.opening,
+        max_length: schedule.max_length,
+        seed: schedule.seed,
+        version: VERSION.to_owned(),
+    })
+}
+
+fn skill_games(games: u64) -> u64 {
+    2 * games.div_ceil(8)
+}
+
+pub(crate) fn level<G: Game>(
+    game: &G,
+    agent: &Contestant<G>,
+    schedule: &Schedule,
+    margin: f64,
+) -> Result<Level, EvalError> {
+    let arena = Arena::new(game, &[agent], schedule)?;
+    let mut tally = Tally::new(game, &arena.start);
+    arena.play(
+        |deal| Seating { seats: [0, 0], deal },
+        |played| {
+            tally.add(&played);
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    let interval = tally.scores.interval();
+    Ok(Level {
+        agent: agent.name().to_owned(),
+        hash: agent.hash().map(str::to_owned),
+        score: tally.scores.mean(),
+        interval,
+        verdict: Verdict::of(interval, margin),
+        scope: Scope::Agent,
+        profile: tally.profile(),
+    })
+}
