@@ -4,6 +4,8 @@ mod arguments;
 mod commands;
 mod failure;
 #[cfg(feature = "train")]
+mod folders;
+#[cfg(feature = "train")]
 mod interrupt;
 mod output;
 mod progress;

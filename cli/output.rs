@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-pub use evenboard_eval::plumbing::{percent, percent_range};
+pub use evenboard_eval::plumbing::{percent, percent_range, shell_word};
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -43,13 +43,4 @@ pub fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
         cells.join("  ").trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
-}
-
-/// `text` as one word of a shell command that we suggest.
-pub fn shell_word(text: &str) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./:=,+@".contains(letter);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        return text.to_owned();
-    }
-    format!("'{}'", text.replace('\'', r"'\''"))
 }

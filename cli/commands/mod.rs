@@ -7,12 +7,18 @@ mod matches;
 mod perft;
 mod show;
 mod solve;
+#[cfg(feature = "train")]
+mod study;
 mod tournament;
 #[cfg_attr(not(feature = "train"), path = "without_training.rs")]
 mod train;
 mod variants;
 
 use clap::Subcommand;
+#[cfg(feature = "train")]
+use study::cell as study_cell;
+#[cfg(not(feature = "train"))]
+use {train as study, train as study_cell};
 
 use crate::failure::Result;
 use crate::output::Output;
@@ -39,6 +45,10 @@ pub enum Command {
     Bench(bench::Args),
     /// Prove the value of a small game or position
     Solve(solve::Args),
+    /// Find out which side a game favours, and which rule tips it
+    Study(study::Args),
+    /// Compute one cell of a study, on any machine
+    StudyCell(study_cell::Args),
 }
 
 impl Command {
@@ -54,6 +64,8 @@ impl Command {
             Self::Balance(args) => balance::run(args, output),
             Self::Bench(args) => bench::run(args, output),
             Self::Solve(args) => solve::run(args, output),
+            Self::Study(args) => study::run(args, output),
+            Self::StudyCell(args) => study_cell::run(args, output),
         }
     }
 }

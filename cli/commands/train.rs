@@ -4,6 +4,7 @@ use std::sync::Arc;
 use evenboard_agent::{Bot, Effort};
 use evenboard_env::plumbing::TomlFile;
 use evenboard_env::{AnyGame, Game};
+use evenboard_eval::plumbing::write_run_report;
 use evenboard_eval::{Balance, Schedule, VERSION, Verdict, balance};
 use evenboard_train::plumbing::{CONFIG_FILE, FINAL_BOT_FILE};
 use evenboard_train::{Budget, Config, Progress, Run, TrainError, train};
@@ -11,11 +12,11 @@ use serde::Serialize;
 
 use crate::arguments::ThreadsArg;
 use crate::failure::{Failure, Result};
+use crate::folders::numbered_folder;
 use crate::interrupt::stop_on_ctrl_c;
 use crate::output::{Output, log, percent, shell_word};
 use crate::progress::{bar, with_bar};
 
-const RUNS_FOLDER: &str = "checkpoints/runs";
 const BAR_STEPS: f64 = 1000.0;
 
 #[derive(clap::Args)]
@@ -56,6 +57,7 @@ struct Summary {
     hash: String,
     games: u64,
     seconds: f64,
+    report: String,
     balance: Balance,
     seed: u64,
     version: &'static str,
@@ -80,6 +82,7 @@ pub fn run(args: Args, output: Output) -> Result {
     let bot_path = folder.join(FINAL_BOT_FILE).display().to_string();
     let player = trained.bot.contestant(&game, &bot_path, Effort::work(Bot::DEFAULT_SIMULATIONS))?;
     let schedule = Schedule::new(args.balance_games).with_seed(config.seed());
+    let balance = balance(&game, &[player], &with_bar(schedule, "balance", 1), Verdict::DEFAULT_MARGIN)?;
     let summary = Summary {
         variant: game.variant().to_string(),
         run: folder.display().to_string(),
@@ -87,14 +90,15 @@ pub fn run(args: Args, output: Output) -> Result {
         hash: trained.bot.hash().to_owned(),
         games: trained.games,
         seconds: trained.seconds,
-        balance: balance(&game, &[player], &with_bar(schedule, "balance", 1), Verdict::DEFAULT_MARGIN)?,
+        report: write_run_report(&folder, &trained.bot, &balance)?.display().to_string(),
+        balance,
         seed: config.seed(),
         version: VERSION,
     };
     output.print(&summary, || {
-        let Summary { bot, hash, games, seconds, .. } = &summary;
+        let Summary { bot, hash, games, seconds, report, .. } = &summary;
         format!(
-            "Trained on {games} games in {seconds:.0} s.\nBot: {bot} [{hash}]\n\n{}",
+            "Trained on {games} games in {seconds:.0} s.\nBot: {bot} [{hash}]\nReport: {report}\n\n{}",
             super::balance::text(&summary.balance)
         )
     })
@@ -135,23 +139,12 @@ impl Args {
 
 /// Runs are numbered within their game. A resumed one is the latest of this very variant.
 fn default_folder(game: &AnyGame, resume: bool) -> Result<PathBuf> {
-    let (variant, prefix) = (game.variant(), format!("{}-", game.variant().spec().name));
-    let entries = std::fs::read_dir(RUNS_FOLDER).into_iter().flatten().flatten();
-    let numbers =
-        entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix(&prefix)?.parse::<u32>().ok());
-    let folder = |number: u64| Path::new(RUNS_FOLDER).join(format!("{prefix}{number}"));
-    if !resume {
-        return Ok(folder(numbers.max().map_or(0, u64::from) + 1));
-    }
-    let is_of_variant = |number: &u64| {
-        let stored =
-            TomlFile::read(&folder(*number).join(CONFIG_FILE)).and_then(|file| AnyGame::from_file(&file));
+    let variant = game.variant();
+    let is_of_variant = |folder: &Path| {
+        let stored = TomlFile::read(&folder.join(CONFIG_FILE)).and_then(|file| AnyGame::from_file(&file));
         stored.is_ok_and(|stored| stored.variant() == variant)
     };
-    let latest = numbers.map(u64::from).filter(is_of_variant).max().map(folder);
-    latest.ok_or_else(|| {
-        Failure::BadInput(format!("--resume: {RUNS_FOLDER} has no run of {variant}; name one with --out"))
-    })
+    numbered_folder(&format!("{}-", variant.spec().name), resume, &format!("run of {variant}"), is_of_variant)
 }
 
 fn watched(folder: &Path, resume: bool) -> Run {

@@ -8,6 +8,15 @@ pub enum EvalError {
     /// A setting is out of range, or does not suit the game.
     #[error("{0}")]
     Setting(String),
+    /// A study's trainer did not give a bot.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Training {
+        /// Why not.
+        reason: String,
+        /// Whether the caller's input was at fault.
+        is_bad_input: bool,
+    },
     /// An agent could not be made or could not play, or a file could not be written.
     #[error(transparent)]
     Agent(#[from] AgentError),
@@ -17,10 +26,16 @@ pub enum EvalError {
 }
 
 impl EvalError {
+    /// An [`EvalError::Training`].
+    pub fn training(reason: impl ToString, is_bad_input: bool) -> Self {
+        Self::Training { reason: reason.to_string(), is_bad_input }
+    }
+
     /// Whether the caller's input was at fault, as opposed to something failing on the way.
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::Setting(_) | Self::Env(_) => true,
+            Self::Training { is_bad_input, .. } => *is_bad_input,
             Self::Agent(error) => error.is_bad_input(),
         }
     }

@@ -19,8 +19,10 @@ mod balance;
 mod error;
 mod matches;
 mod record;
+mod report;
 mod schedule;
 mod stats;
+pub mod study;
 mod tournament;
 mod words;
 
@@ -32,7 +34,7 @@ pub use error::EvalError;
 pub use matches::{MatchResult, Participant, play_match};
 pub use record::Record;
 pub use schedule::Schedule;
-pub use stats::{Sprt, SprtResult, SprtVerdict};
+pub use stats::{Estimate, Sprt, SprtResult, SprtVerdict};
 pub use tournament::{Rating, Tournament, tournament};
 
 /// Evenboard's version, which every result names.
@@ -42,5 +44,8 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[doc(hidden)]
 pub mod plumbing {
     pub use crate::arena::random_opening;
-    pub use crate::words::{percent, percent_range};
+    pub use crate::report::write_run_report;
+    pub use crate::words::{
+        counted, percent, percent_range, shell_word, signed, signed_range, with_interval,
+    };
 }

@@ -1,10 +1,12 @@
 //! The `evenboard` command, run as a user would run it.
 
-mod exporting;
 mod balancing;
+mod exporting;
 mod inspecting;
 mod measuring;
 mod solving;
+#[cfg(feature = "train")]
+mod studying;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

@@ -10,6 +10,14 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
+    pub fn of_results(wins: u64, draws: u64, losses: u64) -> Self {
+        let mut sample = Self::default();
+        for (score, games) in [(1.0, wins), (0.5, draws), (0.0, losses)] {
+            sample.add_weighted(score, games as f64);
+        }
+        sample
+    }
+
     pub fn add(&mut self, score: f64) {
         self.add_weighted(score, 1.0);
     }
@@ -45,6 +53,16 @@ impl Sample {
         let padded = self.padded_for_95();
         let half_width = Z_95 * (padded.variance() / padded.count).sqrt();
         [(padded.mean() - half_width).max(0.0), (padded.mean() + half_width).min(1.0)]
+    }
+}
+
+impl std::iter::Sum for Sample {
+    fn sum<I: Iterator<Item = Self>>(samples: I) -> Self {
+        samples.fold(Self::default(), |all, one| Self {
+            count: all.count + one.count,
+            sum: all.sum + one.sum,
+            sum_of_squares: all.sum_of_squares + one.sum_of_squares,
+        })
     }
 }
 

@@ -1,0 +1,130 @@
+//! `study` and `study-cell`.
+
+pub mod cell;
+mod design;
+mod text;
+mod trainer;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use evenboard_env::{AnyGame, Variant};
+use evenboard_eval::plumbing::counted;
+use evenboard_eval::study::{CellSpec, Design, Findings, Measurement, Study};
+use serde::Serialize;
+
+use crate::arguments::ThreadsArg;
+use crate::failure::{Failure, Result};
+use crate::output::{Output, log, shell_word};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A training config that may have a [study] table, a variant, or (to resume it) a study's folder
+    #[arg(value_name = "CONFIG|VARIANT")]
+    source: String,
+    /// An option to vary, with its usual values or with these; may be given several times
+    #[arg(long, value_name = "all|OPTION[=A,B,...]")]
+    vary: Vec<String>,
+    /// Try every combination of the varied options, not just one at a time
+    #[arg(long)]
+    grid: bool,
+    /// Independent bots for each variant [default: 5]
+    #[arg(long, value_name = "K")]
+    seeds: Option<u32>,
+    /// Training games for each bot; with 0 the networks stay untrained, as a control
+    #[arg(long, value_name = "N", conflicts_with = "minutes")]
+    games: Option<u64>,
+    /// Training minutes for each bot; the study is then not repeatable
+    #[arg(long, value_name = "M")]
+    minutes: Option<f64>,
+    /// How near one half the whole interval must lie to be called fair [default: 0.05]
+    #[arg(long, value_name = "X")]
+    margin: Option<f64>,
+    /// Random decisions that start each measured game [default: 0]
+    #[arg(long, value_name = "N")]
+    opening: Option<u32>,
+    /// Train bots even where the solver could prove the result
+    #[arg(long)]
+    no_solve: bool,
+    /// Set a key of the config, such as study.sims=64; may be given several times
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The study's folder [default: a new one in checkpoints/runs]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Go on with the study in --out, or with this variant's latest; it may get more --seeds or variants
+    #[arg(long)]
+    resume: bool,
+    /// Create or open the study, and list the cells that `study-cell` can compute now
+    #[arg(long)]
+    plan: bool,
+    /// The seed that all bots' and games' seeds come from
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    threads: ThreadsArg,
+}
+
+#[derive(Serialize)]
+struct Planned {
+    name: String,
+    spec: CellSpec,
+}
+
+#[derive(Serialize)]
+struct Finished<'a> {
+    /// What the paths in the findings are relative to.
+    folder: String,
+    #[serde(flatten)]
+    findings: &'a Findings,
+}
+
+pub fn run(args: Args, output: Output) -> Result {
+    let (design, folder) = args.design()?;
+    let spec = Variant::parse(&design.variant, AnyGame::specs())?.spec();
+    args.threads.install()?;
+    let study = Study::open(&folder, design.clone(), spec, AnyGame::new, args.resume || args.plan)?;
+    study
+        .skipped()
+        .iter()
+        .for_each(|skipped| log(format_args!("skipped {}: {}", skipped.change, skipped.reason)));
+    let cost = study.cost()?;
+    if cost.cells > 0 {
+        log(text::cost(&design, cost, &trainer::budget(&design.recipe)?));
+    }
+    if args.plan {
+        let cells: Vec<_> =
+            study.pending()?.into_iter().map(|spec| Planned { name: spec.name(), spec }).collect();
+        return output.print(&cells, || {
+            let names: String = cells.iter().map(|cell| format!("\n{}", cell.name)).collect();
+            format!("{} to compute now in {}{names}", counted(cells.len() as u64, "cell"), folder.display())
+        });
+    }
+    let findings = compute(&study, &design, &folder, cost.cells)?;
+    let finished = Finished { folder: folder.display().to_string(), findings: &findings };
+    output.print(&finished, || text::findings(&findings, &folder))
+}
+
+fn compute(study: &Study<AnyGame>, design: &Design, folder: &Path, cells: u64) -> Result<Findings> {
+    let way_on = format!("evenboard study {} --resume", shell_word(&folder.display().to_string()));
+    if cells > 0 {
+        log(format_args!("It can be stopped at any time; go on with: {way_on}"));
+    }
+    let trainer = trainer::Trainer::new(study.cost()?.bots);
+    let (mut number, mut began) = (0, Instant::now());
+    let on_cell = |spec: &CellSpec, measurement: Option<&Measurement>| match measurement {
+        None => {
+            (number, began) = (number + 1, Instant::now());
+            let stage = if spec.confirmation { " again, with fresh bots" } else { "" };
+            log(format_args!("[{number}/{cells}] {}{stage}", spec.variant));
+        }
+        Some(measured) => {
+            let line = text::measured(measured, design.settings.margin);
+            log(format_args!("  {line} ({:.0} s)", began.elapsed().as_secs_f64()));
+        }
+    };
+    study.run(&|order| trainer.train(order), on_cell).map_err(|error| match Failure::from(error) {
+        Failure::WhileRunning(reason) => Failure::WhileRunning(format!("{reason}; go on with: {way_on}")),
+        other => other,
+    })
+}

@@ -1,0 +1,100 @@
+//! Markup in which text stays text: whatever is not already [`Html`] is escaped on its way in.
+
+use std::fmt::Display;
+
+use crate::VERSION;
+
+#[derive(Clone, Default)]
+pub(super) struct Html(pub String);
+
+pub(super) trait ToHtml {
+    fn to_html(&self) -> String;
+}
+
+impl ToHtml for Html {
+    fn to_html(&self) -> String {
+        self.0.clone()
+    }
+}
+
+impl<T: Display + ?Sized> ToHtml for T {
+    fn to_html(&self) -> String {
+        let escapes = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+        escapes.iter().fold(self.to_string(), |text, &(letter, entity)| text.replace(letter, entity))
+    }
+}
+
+impl FromIterator<Html> for Html {
+    fn from_iter<I: IntoIterator<Item = Html>>(parts: I) -> Self {
+        Self(parts.into_iter().map(|part| part.0).collect())
+    }
+}
+
+/// As `format!`, with every argument escaped. `concat!` rules out captured names, which would not be.
+macro_rules! html {
+    ($template:literal $(, $argument:expr)* $(,)?) => {{
+        #[allow(unused_imports)]
+        use $crate::report::html::ToHtml as _;
+        $crate::report::html::Html(format!(concat!($template), $(($argument).to_html()),*))
+    }};
+}
+pub(super) use html;
+
+pub(super) fn each<T>(items: impl IntoIterator<Item = T>, render: impl FnMut(T) -> Html) -> Html {
+    items.into_iter().map(render).collect()
+}
+
+/// A whole file, which loads nothing and runs nothing.
+pub(super) fn page(kind: &str, variant: &str, body: &Html) -> String {
+    let page = html!(
+        "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\
+         <meta name=viewport content='width=device-width,initial-scale=1'>\
+         <meta http-equiv=Content-Security-Policy content=\"default-src 'none';style-src 'unsafe-inline'\">\
+         <meta name=generator content='Evenboard {0}'><title>{2} · {1}</title><style>\n{3}</style></head>\n\
+         <body><header><b>Evenboard</b><span>{1}</span></header><main>{4}</main>\
+         <footer>Written by Evenboard {0}. Scores count a draw as half a win.</footer></body></html>\n",
+        VERSION,
+        kind,
+        variant,
+        Html(include_str!("style.css").to_owned()),
+        body
+    );
+    page.0
+}
+
+pub(super) fn section(title: &str, lead: &str, body: Html) -> Html {
+    html!("\n<section><h2>{}</h2><p class=lead>{}</p>{}</section>", title, lead, body)
+}
+
+/// A titled part of a section. An empty body leaves it out.
+pub(super) fn panel(title: &str, note: &str, body: Html) -> Html {
+    if body.0.is_empty() {
+        return body;
+    }
+    html!("\n<div class=panel><h3>{}</h3><p class=note>{}</p>{}</div>", title, note, body)
+}
+
+pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Html {
+    let rows = each(rows, |row| html!("<tr>{}</tr>", each(row, |cell| html!("<td>{}</td>", cell))));
+    if rows.0.is_empty() {
+        return rows;
+    }
+    html!(
+        "<div class=scroll><table><tr>{}</tr>{}</table></div>",
+        each(header, |name| html!("<th>{}</th>", name)),
+        rows
+    )
+}
+
+pub(super) fn chip(class: impl Display, text: impl Display) -> Html {
+    html!("<span class='chip {}'>{}</span>", class, text)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_is_escaped_once() {
+        let inner = html!("<i title='{}'>", "'><script>&\"");
+        assert_eq!(html!("{}", inner).0, "<i title='&#39;&gt;&lt;script&gt;&amp;&quot;'>");
+    }
+}

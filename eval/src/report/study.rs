@@ -1,0 +1,137 @@
+//! The page of a study: the answer, the effects, the ranking, and then each variant's evidence.
+
+use std::path::Path;
+
+use super::html::{Html, chip, each, html, page, panel, section, table};
+use super::intervals::{Row, gauge, shifts, white_scores};
+use super::variant::evidence;
+use crate::study::{Findings, Judgement};
+use crate::words::{percent, points, shell_word};
+
+pub(super) fn study_page(folder: &Path, findings: &Findings, recipe: &str) -> String {
+    let compared = findings.variants.len() > 1;
+    let variants = findings.variants.iter().chain(&findings.fairest.confirmation).enumerate();
+    let details = each(variants, |(number, judged)| {
+        html!(
+            "\n<details class=variant{}><summary>{}</summary>{}</details>",
+            if number == 0 { " open" } else { "" },
+            name(judged),
+            evidence(folder, judged, &findings.settings)
+        )
+    });
+    let body: Html = [
+        answer(findings),
+        if compared { effects(findings) } else { Html::default() },
+        if compared { ranking(findings) } else { Html::default() },
+        skipped(findings),
+        section("The evidence", "The checks behind each verdict, and what the games were like.", details),
+        method(findings, recipe),
+    ]
+    .into_iter()
+    .collect();
+    page("Balance study", &findings.variant, &body)
+}
+
+fn chips(judged: &Judgement) -> Html {
+    html!("{}{}", chip(judged.verdict, judged.verdict), each(judged.marks(), |mark| chip(mark, mark)))
+}
+
+fn name(judged: &Judgement) -> Html {
+    let stage = if judged.rank.is_none() { " again, with fresh bots" } else { "" };
+    html!("<code>{}</code>{} {}", judged.label(), stage, chips(judged))
+}
+
+fn row(label: Html, judged: &Judgement) -> Row {
+    Row::score(label, judged.measurement.estimate.score, judged.measurement.estimate.interval, judged.verdict)
+}
+
+fn answer(findings: &Findings) -> Html {
+    let base = &findings.variants[0];
+    html!(
+        "<section class=answer><code>{}</code> {}<h1>{}</h1>{}<p>{}</p>{}</section>",
+        findings.variant,
+        each(base.marks(), |mark| chip(mark, mark)),
+        base.title(),
+        gauge(&row(html!("for White"), base), findings.settings.margin),
+        base.evidence(),
+        each(&findings.summary[1..], |paragraph| html!("<p>{}</p>", paragraph))
+    )
+}
+
+fn effects(findings: &Findings) -> Html {
+    let shift_row = |name: &str, shift| Row::shift(html!("<code>{}</code>", name), shift);
+    let mut changes = findings.shifts();
+    changes.sort_by(|a, b| b.1.change.total_cmp(&a.1.change));
+    let rows: Vec<_> = changes.iter().map(|(name, shift)| shift_row(name, *shift)).collect();
+    let interactions =
+        findings.combinations.iter().filter_map(|set| Some(shift_row(&set.options, set.interaction?)));
+    let note = "How far each combination is from the sum of its single effects.";
+    section(
+        "Which rule tips it",
+        "The change in White's score against the base, in points. The intervals are widened so that all of them \
+         hold together 95% of the time; a grey one includes no effect.",
+        html!("{}{}", shifts(&rows), panel("Interactions", note, shifts(&interactions.collect::<Vec<_>>()))),
+    )
+}
+
+fn ranking(findings: &Findings) -> Html {
+    let rows = findings.ranked().into_iter().chain(&findings.fairest.confirmation).map(|judged| {
+        let draws =
+            each(judged.measurement.draw_rate, |rate| html!(" <small>{} drawn</small>", percent(rate)));
+        row(html!("{}{}", name(judged), draws), judged)
+    });
+    let opponent = findings.fairest.bot.as_deref().unwrap_or("perfect");
+    section(
+        "The variants, fairest first",
+        "Ranked by the largest edge that is not ruled out. A variant is fair when its whole interval lies in the \
+         green band.",
+        html!(
+            "{}<p class=note>To play the fairest against its best bot, in this report's folder:</p>\
+             <pre>evenboard play {} --vs {}</pre>",
+            white_scores(&rows.collect::<Vec<_>>(), findings.settings.margin),
+            shell_word(&findings.fairest.variant),
+            shell_word(opponent)
+        ),
+    )
+}
+
+fn skipped(findings: &Findings) -> Html {
+    let item = |skipped: &crate::study::Skipped| {
+        html!("<li><code>{}</code>: {}</li>", skipped.change, skipped.reason)
+    };
+    if findings.skipped.is_empty() {
+        return Html::default();
+    }
+    section(
+        "Left out",
+        "These variants were asked for and not measured.",
+        html!("<ul>{}</ul>", each(&findings.skipped, item)),
+    )
+}
+
+fn method(findings: &Findings, recipe: &str) -> Html {
+    let method = &findings.settings.method;
+    let start = match method.opening {
+        0 => "the exact start".to_owned(),
+        decisions => format!("openings of {decisions} random decisions"),
+    };
+    let lead = format!(
+        "Unless the solver settled it, each variant had {} bots that share no weights and no games. Each played each \
+         other {} times in each seat, from {start}, with {} simulations a decision. The interval is a jackknife over \
+         the bots, and never narrower than the interval over the games. Fair means within {} of 50%. A measured \
+         verdict is about the game at this level of play, and stronger players may find otherwise.",
+        method.seeds,
+        method.pairing_games,
+        method.sims,
+        points(findings.settings.margin)
+    );
+    let settings = toml::Table::try_from(&findings.settings).unwrap_or_default();
+    let settings = settings.iter().map(|(key, value)| vec![key.clone(), value.to_string()]);
+    let body = html!(
+        "<details><summary>The study's settings</summary>{}</details>\
+         <details><summary>How each bot was trained</summary><pre>{}</pre></details>",
+        table(&["key", "value"], settings.chain([vec!["seed".to_owned(), findings.seed.to_string()]])),
+        recipe
+    );
+    section("How it was measured", &lead, body)
+}

@@ -1,0 +1,180 @@
+//! One variant's share of a study: a piece of work that any machine can do from its spec alone.
+
+use std::path::{Path, PathBuf};
+
+use evenboard_agent::{AgentError, Bot, Precision};
+use evenboard_env::{Game, GameRng};
+use rand::Rng;
+use rayon::ThreadPoolBuilder;
+use serde::{Deserialize, Serialize};
+
+use super::measure::measure;
+use super::proof::prove;
+use super::store::{self, FORMAT_VERSION};
+use super::{Measurement, Method};
+use crate::{EvalError, VERSION};
+
+const SPEC_FILE: &str = "spec.json";
+const RESULT_FILE: &str = "cell.json";
+pub(super) const BOT_FILE: &str = "final.bot";
+const MAX_NAME_LETTERS: usize = 80;
+/// A run's learner has one thread, so several narrow runs use a large machine better than one wide run.
+const THREADS_PER_RUN: usize = 2;
+
+/// What a study asks its [`Trainer`] for.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct BotOrder<'a, G> {
+    /// The rules to train on.
+    pub game: &'a G,
+    /// The study's [recipe](super::Design::recipe).
+    pub recipe: &'a str,
+    /// The seed of the bot's weights and games.
+    pub seed: u64,
+    /// The run's own folder. It may hold a run that was interrupted, to go on with.
+    pub folder: &'a Path,
+}
+
+/// Trains a bot from scratch on the current rayon pool. It may be called from several threads at once.
+pub type Trainer<'a, G> = dyn Fn(&BotOrder<G>) -> Result<Bot, EvalError> + Sync + 'a;
+
+/// All that a cell's result depends on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CellSpec {
+    /// The version of this format.
+    pub format_version: u32,
+    /// The variant, in canonical form.
+    pub variant: String,
+    /// Whether this is the second look at the fairest variant, which has seeds of its own.
+    pub confirmation: bool,
+    /// The study's seed.
+    pub seed: u64,
+    /// How the variant is measured.
+    pub method: Method,
+    /// How its bots are trained.
+    pub recipe: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Finished {
+    format_version: u32,
+    version: String,
+    spec: CellSpec,
+    measurement: Measurement,
+}
+
+impl CellSpec {
+    /// Reads a spec from a JSON file.
+    pub fn load(path: &Path) -> Result<Self, EvalError> {
+        store::read(path)
+    }
+
+    /// The name of the cell's subfolder in its study. It is safe on any file system.
+    pub fn name(&self) -> String {
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_.=".contains(letter);
+        let letters = self.variant.chars().map(|letter| if is_plain(letter) { letter } else { '_' });
+        let mut name: String = letters.take(MAX_NAME_LETTERS).collect();
+        // Two positions can differ in nothing but the case of their letters or their end.
+        if self.variant.len() > MAX_NAME_LETTERS || self.variant.contains('/') {
+            name += &format!("-{:08x}", GameRng::stream(0, 0, &self.variant).next_u32());
+        }
+        if self.confirmation { format!("confirm_{name}") } else { name }
+    }
+
+    /// A seed that no other variant, stage or purpose shares, and that more bots or variants do not change.
+    pub(super) fn seed_for(&self, purpose: &str, number: usize) -> u64 {
+        let purpose = format!("{} {} {purpose}", self.variant, self.confirmation);
+        GameRng::stream(self.seed, number as u64, &purpose).next_u32().into()
+    }
+
+    /// The cell's result, if `folder` holds it.
+    pub(super) fn finished(&self, folder: &Path) -> Result<Option<Measurement>, EvalError> {
+        let finished: Option<Finished> = store::read_if_there(&folder.join(RESULT_FILE))?;
+        Ok(finished.filter(|finished| finished.spec == *self).map(|finished| finished.measurement))
+    }
+
+    /// Computes the cell in `folder`, keeping whatever of it is already there. `game` is the spec's variant.
+    pub fn compute<G: Game>(
+        &self,
+        game: &G,
+        folder: &Path,
+        trainer: &Trainer<G>,
+    ) -> Result<Measurement, EvalError> {
+        self.method.check().map_err(EvalError::Setting)?;
+        self.method.reference(game)?;
+        let _lock = store::claim(folder, SPEC_FILE)?;
+        let earlier: Option<Self> = store::read_if_there(&folder.join(SPEC_FILE))?;
+        if earlier.is_some_and(|earlier| Self { method: self.method.clone(), ..earlier } != *self) {
+            return Err(EvalError::Setting(format!(
+                "{} holds a cell with another variant, seed or recipe; name another folder",
+                folder.display()
+            )));
+        }
+        if let Some(measurement) = self.finished(folder)? {
+            return Ok(measurement);
+        }
+        store::write(&folder.join(SPEC_FILE), self)?;
+        let measurement = match prove(game, self)? {
+            Some(proven) => proven,
+            None => measure(game, self, &self.bots(game, folder, trainer)?, folder)?,
+        };
+        let finished = Finished {
+            format_version: FORMAT_VERSION,
+            version: VERSION.to_owned(),
+            spec: self.clone(),
+            measurement,
+        };
+        store::write(&folder.join(RESULT_FILE), &finished)?;
+        Ok(finished.measurement)
+    }
+
+    pub(super) fn missing_bots(&self, folder: &Path) -> Vec<usize> {
+        (0..self.method.seeds).filter(|&number| !bot_file(folder, number).exists()).collect()
+    }
+
+    fn bots<G: Game>(&self, game: &G, folder: &Path, trainer: &Trainer<G>) -> Result<Vec<Bot>, EvalError> {
+        let file = |number| bot_file(folder, number);
+        let train = |&number: &usize| -> Result<(), EvalError> {
+            let folder = &folder.join(run_name(number));
+            let bot = trainer(&BotOrder {
+                game,
+                recipe: &self.recipe,
+                seed: self.seed_for("bot", number),
+                folder,
+            })?;
+            Ok(if file(number).exists() { Ok(()) } else { bot.save(&file(number), Precision::Full) }?)
+        };
+        in_lanes(&self.missing_bots(folder), train)?;
+        // Always from the file, so that a resumed study plays the very same weights.
+        Ok((0..self.method.seeds).map(|number| Bot::load(file(number))).collect::<Result<_, _>>()?)
+    }
+}
+
+pub(super) fn run_name(bot: usize) -> String {
+    format!("bot-{}", bot + 1)
+}
+
+fn bot_file(cell: &Path, bot: usize) -> PathBuf {
+    cell.join(run_name(bot)).join(BOT_FILE)
+}
+
+/// Shares the current pool's number of threads among several runs at once.
+fn in_lanes(bots: &[usize], train: impl Fn(&usize) -> Result<(), EvalError> + Sync) -> Result<(), EvalError> {
+    let threads = rayon::current_num_threads();
+    let lanes = bots.len().min(threads / THREADS_PER_RUN);
+    if lanes <= 1 {
+        return bots.iter().try_for_each(train);
+    }
+    let lane = |first: usize| {
+        let pool = ThreadPoolBuilder::new().num_threads(threads / lanes).build();
+        let pool = pool.map_err(|error| AgentError::Failed(format!("cannot start the threads: {error}")))?;
+        pool.install(|| bots.iter().skip(first).step_by(lanes).try_for_each(&train))
+    };
+    std::thread::scope(|scope| {
+        let running: Vec<_> = (0..lanes).map(|first| scope.spawn(move || lane(first))).collect();
+        running
+            .into_iter()
+            .try_for_each(|lane| lane.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}

@@ -1,0 +1,60 @@
+//! study.csv: a row for each variant, and one for the confirmation.
+
+use super::{Findings, Judgement};
+
+const HEADER: &str = "variant,stage,rank,score,low,high,verdict,proven,reliable,largest_edge,draw_rate,bots,games,\
+                      distinct_games,mean_length,change,effect,effect_low,effect_high,bot,format_version\n";
+
+pub(super) fn csv(findings: &Findings) -> String {
+    let shifts = findings.shifts();
+    let row = |judged: &Judgement| {
+        let (measured, estimate) = (&judged.measurement, &judged.measurement.estimate);
+        let shift = shifts.iter().find(|(change, _)| *change == judged.change && judged.rank.is_some());
+        let (shift, profile) = (shift.map(|(_, shift)| shift), measured.profile.as_ref());
+        let cells = [
+            text(&measured.variant),
+            if judged.rank.is_some() { "first" } else { "confirmation" }.to_owned(),
+            optional(judged.rank),
+            estimate.score.to_string(),
+            estimate.interval[0].to_string(),
+            estimate.interval[1].to_string(),
+            judged.verdict.to_string(),
+            judged.proven.to_string(),
+            judged.reliable.to_string(),
+            judged.largest_edge.to_string(),
+            optional(measured.draw_rate),
+            estimate.bots.to_string(),
+            estimate.games.to_string(),
+            optional(profile.map(|profile| profile.distinct_games)),
+            optional(profile.map(|profile| profile.mean_length)),
+            text(&judged.change),
+            optional(shift.map(|shift| shift.change)),
+            optional(shift.map(|shift| shift.interval[0])),
+            optional(shift.map(|shift| shift.interval[1])),
+            text(judged.bot.as_deref().unwrap_or_default()),
+            findings.format_version.to_string(),
+        ];
+        cells.join(",") + "\n"
+    };
+    let rows = findings.variants.iter().chain(&findings.fairest.confirmation).map(row);
+    std::iter::once(HEADER.to_owned()).chain(rows).collect()
+}
+
+fn optional(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+/// Quoted, and behind an apostrophe where a spreadsheet would take it for a formula.
+fn text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("\"{guard}{}\"", text.replace('"', "\"\""))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_stays_text() {
+        assert_eq!(super::text("a,\"b\""), r#""a,""b""""#);
+        assert_eq!(super::text("\t=1+1"), "\"'\t=1+1\"");
+    }
+}

@@ -1,0 +1,63 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::store::{self, FORMAT_VERSION};
+use super::{CellSpec, Settings};
+use crate::EvalError;
+
+pub(super) const DESIGN_FILE: &str = "design.json";
+
+/// All that a study's findings depend on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Design {
+    format_version: u32,
+    /// The base variant, in canonical form.
+    pub variant: String,
+    /// The seed that every bot's and every game's seed comes from.
+    pub seed: u64,
+    /// What is varied, and how it is measured.
+    pub settings: Settings,
+    /// How to train a bot, in whatever text the [`Trainer`](super::Trainer) reads.
+    pub recipe: String,
+}
+
+impl Design {
+    /// The design of a new study.
+    pub fn new(variant: &evenboard_env::Variant, seed: u64, settings: Settings, recipe: String) -> Self {
+        Self { format_version: FORMAT_VERSION, variant: variant.to_string(), seed, settings, recipe }
+    }
+
+    /// The design of the study in `folder`, if there is one.
+    pub fn stored_in(folder: &Path) -> Result<Option<Self>, EvalError> {
+        store::read_if_there(&folder.join(DESIGN_FILE))
+    }
+
+    pub(super) fn cell(&self, variant: &str, confirmation: bool) -> CellSpec {
+        CellSpec {
+            format_version: FORMAT_VERSION,
+            variant: variant.to_owned(),
+            confirmation,
+            seed: self.seed,
+            method: self.settings.method.clone(),
+            recipe: self.recipe.clone(),
+        }
+    }
+
+    /// Why the bots of the `earlier` design cannot serve this one, if they cannot.
+    pub(super) fn conflict(&self, earlier: &Self) -> Option<String> {
+        let [seeds, had] = [self, earlier].map(|design| design.settings.method.seeds);
+        if self.variant != earlier.variant {
+            Some(format!("it is a study of {}, not of {}", earlier.variant, self.variant))
+        } else if self.seed != earlier.seed {
+            Some(format!("its seed is {}, not {}", earlier.seed, self.seed))
+        } else if self.recipe != earlier.recipe {
+            let lines = earlier.recipe.lines().zip(self.recipe.lines()).find(|(then, now)| then != now);
+            let detail = lines.map(|(then, now)| format!(" (`{then}`, not `{now}`)")).unwrap_or_default();
+            Some(format!("its bots are trained otherwise{detail}"))
+        } else {
+            (seeds < had).then(|| format!("it has {had} seeds, and {seeds} would drop some"))
+        }
+    }
+}

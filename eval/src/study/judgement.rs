@@ -1,0 +1,183 @@
+//! From a measurement to a verdict, with the reasons to doubt it.
+
+use serde::Serialize;
+
+use super::cell::BOT_FILE;
+use super::{CellSpec, Diagnostics, Measurement};
+use crate::words::{percent, points, with_interval};
+use crate::{Estimate, Scope, Verdict};
+
+const MAX_RELIABLE_HALF_WIDTH: f64 = 0.1;
+/// From this share of draws on, an even score says more about the draws than about fairness.
+const DRAWISH: f64 = 2.0 / 3.0;
+/// Below this share of distinct games, the bots keep repeating a few lines.
+const REPETITIVE: f64 = 0.25;
+
+/// One variant's verdict.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// What the interval says.
+    pub verdict: Verdict,
+    /// Always [`Scope::Game`].
+    pub scope: Scope,
+    /// Whether the solver gave the score.
+    pub proven: bool,
+    /// False if a warning is about the width of the interval, weak bots or a score that moves with more search.
+    pub reliable: bool,
+    /// The largest distance from one half that is not ruled out.
+    pub largest_edge: f64,
+    /// For an unclear verdict: about how many more bots would settle it, if that can be told.
+    pub more_bots: Option<usize>,
+    /// Its place by `largest_edge`, from 1 for the fairest; `None` for a confirmation.
+    pub rank: Option<usize>,
+    /// How it differs from the base, as `option=value,...`.
+    pub change: String,
+    /// Its cell's folder within the study's.
+    pub cell: String,
+    /// The file of its best bot within the study's folder; `None` if it is proven.
+    pub bot: Option<String>,
+    /// What a reader should know before relying on it.
+    pub warnings: Vec<Warning>,
+    /// The score and the evidence.
+    #[serde(flatten)]
+    pub measurement: Measurement,
+}
+
+/// A reason for care.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What it is about.
+    pub kind: WarningKind,
+    /// The reason, as a sentence.
+    pub text: String,
+}
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The half-width is above 0.10.
+    Wide,
+    /// The bots are not shown to beat the reference agent.
+    WeakBots,
+    /// More search gives another score.
+    Unsettled,
+    /// Weaker play gives another score.
+    Ladder,
+    /// Self-play gives another score.
+    SelfPlay,
+    /// Random openings give another score.
+    Openings,
+    /// Most games are drawn.
+    Drawish,
+    /// Few games are distinct.
+    Repetitive,
+}
+
+impl WarningKind {
+    /// Whether it makes a result unreliable.
+    pub fn is_serious(self) -> bool {
+        matches!(self, Self::Wide | Self::WeakBots | Self::Unsettled)
+    }
+}
+
+impl Judgement {
+    pub(super) fn new(spec: &CellSpec, measurement: Measurement, change: String, margin: f64) -> Self {
+        let (estimate, cell) = (measurement.estimate, spec.name());
+        let verdict = Verdict::of(estimate.interval, margin);
+        let warnings = warnings(&measurement, spec);
+        let bots = measurement.diagnostics.iter().flat_map(|diagnostics| &diagnostics.bots);
+        let best = bots.min_by(|a, b| b.score.total_cmp(&a.score));
+        Self {
+            verdict,
+            scope: Scope::Game,
+            proven: measurement.proof.is_some(),
+            reliable: !warnings.iter().any(|warning| warning.kind.is_serious()),
+            largest_edge: estimate.largest_edge(),
+            more_bots: if verdict == Verdict::Unclear { estimate.more_bots_needed(margin) } else { None },
+            rank: None,
+            change,
+            bot: best.map(|bot| format!("{cell}/{}/{BOT_FILE}", bot.run)),
+            cell,
+            warnings,
+            measurement,
+        }
+    }
+
+    /// Whether most games are drawn.
+    pub fn is_drawish(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.kind == WarningKind::Drawish)
+    }
+
+    /// What to call it within its study.
+    pub fn label(&self) -> &str {
+        if self.change.is_empty() { "base" } else { &self.change }
+    }
+
+    /// The marks that belong beside its verdict.
+    pub fn marks(&self) -> Vec<&'static str> {
+        let marks = [(self.proven, "proven"), (!self.reliable, "unreliable"), (self.is_drawish(), "drawish")];
+        marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()
+    }
+}
+
+fn warnings(measurement: &Measurement, spec: &CellSpec) -> Vec<Warning> {
+    use WarningKind::*;
+    let (headline, mut warnings) = (&measurement.estimate, Vec::new());
+    let mut warn = |kind, text: String| warnings.push(Warning { kind, text });
+    if headline.half_width() > MAX_RELIABLE_HALF_WIDTH {
+        let advice = if headline.bots < 3 { " It takes three bots to see how far bots differ." } else { "" };
+        warn(Wide, format!("The interval is wide: {} either way.{advice}", points(headline.half_width())));
+    }
+    if let Some(rate) = measurement.draw_rate.filter(|&rate| rate >= DRAWISH) {
+        warn(
+            Drawish,
+            format!(
+                "{} of the games are drawn, so an even score does not make it a good game.",
+                percent(rate)
+            ),
+        );
+    }
+    let Some(Diagnostics { self_play, varied_openings, strength, .. }) = &measurement.diagnostics else {
+        return warnings;
+    };
+    if strength.interval[0] <= 0.5 {
+        warn(
+            WeakBots,
+            format!(
+                "The bots score {} against {}: they may be weak, or the game may leave little room for skill.",
+                with_interval(strength),
+                spec.method.reference
+            ),
+        );
+    }
+    let mut compare = |kind, when: &str, other: &Estimate| {
+        if !other.overlaps(headline) {
+            warn(
+                kind,
+                format!("{when} White scores {}, which disagrees with the headline.", with_interval(other)),
+            );
+        }
+    };
+    if let [weaker @ .., strongest] = measurement.ladder.as_slice() {
+        compare(Unsettled, &format!("With more search ({})", strongest.level), &strongest.estimate);
+        for rung in weaker {
+            compare(Ladder, &format!("With weaker play ({})", rung.level), &rung.estimate);
+        }
+    }
+    compare(SelfPlay, "When each bot plays itself", self_play);
+    varied_openings.inspect(|varied| compare(Openings, "After random openings", varied));
+    if let Some(profile) = &measurement.profile
+        && (profile.distinct_games as f64) < REPETITIVE * profile.games as f64
+    {
+        let (distinct, games) = (profile.distinct_games, profile.games);
+        warn(
+            Repetitive,
+            format!("Only {distinct} of the {games} games differ, so the score rests on few lines of play."),
+        );
+    }
+    warnings
+}

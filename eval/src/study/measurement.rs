@@ -1,0 +1,88 @@
+//! What a cell finds out about its variant.
+
+use evenboard_env::{Outcome, Player};
+use serde::{Deserialize, Serialize};
+
+use crate::{Estimate, Profile};
+
+/// White's score in one variant, with the evidence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The variant, in canonical form.
+    pub variant: String,
+    /// White's score between different bots, or under perfect play.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The share of those games that are drawn, where it is known.
+    pub draw_rate: Option<f64>,
+    /// Who makes the first move, once any set-up is over.
+    pub first_mover: Player,
+    /// The solver's result. No bots are trained where there is one.
+    pub proof: Option<Proof>,
+    /// White's score from random play up to the strongest.
+    pub ladder: Vec<Rung>,
+    /// The checks on the bots, if there are bots.
+    pub diagnostics: Option<Diagnostics>,
+    /// What the games behind the score were like.
+    pub profile: Option<Profile>,
+}
+
+/// What the solver proved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The result of perfect play, or `None` where chance decides it.
+    pub result: Option<Outcome>,
+    /// First actions that keep it.
+    pub best: Vec<String>,
+    /// The positions that were examined.
+    pub positions: u64,
+}
+
+/// White's score at one level of play.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rung {
+    /// `random`, `perfect`, or `sims=N` for the study's bots against each other.
+    pub level: String,
+    /// White's score.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The share of the games that were drawn, where it is known.
+    pub draw_rate: Option<f64>,
+}
+
+/// Other views of the same bots, to hold against the headline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostics {
+    /// White's score when each bot plays itself.
+    pub self_play: Estimate,
+    /// White's score after random openings; `None` if the game is too short for them.
+    pub varied_openings: Option<Estimate>,
+    /// The bots' score against each other with a quarter of the search; `None` if they do not search.
+    pub skill: Option<Estimate>,
+    /// The bots' score against the reference agent, in both seats.
+    pub strength: Estimate,
+    /// Each bot.
+    pub bots: Vec<StudyBot>,
+}
+
+/// One of a cell's bots.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StudyBot {
+    /// Its run's folder within the cell's.
+    pub run: String,
+    /// The seed that it was trained from.
+    pub seed: u64,
+    /// The hash of its weights.
+    pub hash: String,
+    /// The expected score that it may give up to vary its play.
+    pub tolerance: f64,
+    /// Its score against the other bots, in both seats.
+    pub score: f64,
+    /// Its score as White against each bot, itself included.
+    pub as_white: Vec<f64>,
+}

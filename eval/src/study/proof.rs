@@ -1,0 +1,52 @@
+//! Cells that the solver settles.
+
+use evenboard_agent::{AgentError, Contestant, Solver};
+use evenboard_env::{Game, Outcome};
+
+use super::measure::random_rung;
+use super::{CellSpec, Measurement, Proof, Rung};
+use crate::balance::level;
+use crate::{Estimate, EvalError, Schedule, Verdict};
+
+/// A second or two. A limit on work, and not on time, gives the same answer on every machine.
+const MAX_STEPS: u64 = 8_000_000;
+
+/// The proven result, if the spec allows one and the variant is small enough.
+pub(super) fn prove<G: Game>(game: &G, spec: &CellSpec) -> Result<Option<Measurement>, EvalError> {
+    // The value of the start says nothing of games that begin elsewhere.
+    if !spec.method.solve || spec.method.opening > 0 {
+        return Ok(None);
+    }
+    let start = game.start();
+    let solution = match Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(MAX_STEPS).solve(&start)
+    {
+        Err(AgentError::TooLarge(_)) => return Ok(None),
+        solution => solution?,
+    };
+    // A short forced win can be proven in a game whose other lines are too large to play perfectly.
+    let profile = if solution.undecided.is_empty() {
+        let schedule = Schedule::new(spec.method.pairing_games).with_seed(spec.seed_for("perfect", 0));
+        match level(game, &Contestant::parse("perfect", game, |_| None)?, &schedule, Verdict::DEFAULT_MARGIN)
+        {
+            Err(EvalError::Agent(AgentError::TooLarge(_))) => None,
+            level => Some(level?.profile),
+        }
+    } else {
+        None
+    };
+    let estimate = Estimate::exact(solution.value);
+    let draw_rate = solution.result.map(|result| f64::from(result == Outcome::Draw));
+    let draw_rate = draw_rate.or(profile.as_ref().map(|profile| profile.draw_rate));
+    let mut best: Vec<_> = solution.best.iter().map(|&action| game.action_text(&start, action)).collect();
+    best.sort();
+    Ok(Some(Measurement {
+        variant: spec.variant.clone(),
+        estimate,
+        draw_rate,
+        first_mover: game.first_mover(&start),
+        proof: Some(Proof { result: solution.result, best, positions: solution.positions }),
+        ladder: vec![random_rung(game, spec)?, Rung { level: "perfect".to_owned(), estimate, draw_rate }],
+        diagnostics: None,
+        profile,
+    }))
+}

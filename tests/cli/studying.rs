@@ -1,0 +1,150 @@
+use std::fs;
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::Sandbox;
+
+const BOARD: &str = "first-to-8:width=3,height=4,rows=1";
+
+/// A sandbox with `tiny.toml`, a study that takes a moment.
+fn with_tiny_study() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let config = format!(
+        "games = 120\nnetwork.layers = [16, 8]\nselfplay.round_positions = 128\nlearner.batch_size = 64\n\
+         monitor.checks = 1\nmonitor.games = 2\ncheckpoints.every_seconds = 0\nvariant.game = '{BOARD}'\n\
+         [study]\nseeds = 3\nsims = 8\npairing_games = 8\nsolve = false\nvary = ['komi=2']\n"
+    );
+    fs::write(sandbox.path("tiny.toml"), config).unwrap();
+    sandbox
+}
+
+fn results(sandbox: &Sandbox, folder: &str) -> [String; 3] {
+    ["study.json", "study.csv", "report.html"]
+        .map(|name| fs::read_to_string(sandbox.path(folder).join(name)).unwrap())
+}
+
+fn column(items: &Value, key: &str) -> Value {
+    items.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+#[test]
+fn a_study_is_the_same_however_it_is_computed() {
+    let sandbox = with_tiny_study();
+    let alone = sandbox.json("study tiny.toml --out alone --threads 1");
+    assert!(sandbox.path("alone").join(alone["fairest"]["bot"].as_str().unwrap()).is_file());
+    let stages = [&alone["variants"][0], &alone["variants"][1], &alone["fairest"]["confirmation"]];
+    let bots = stages.iter().flat_map(|stage| stage["diagnostics"]["bots"].as_array().unwrap());
+    assert_eq!(
+        bots.map(|bot| bot["hash"].as_str().unwrap()).collect::<std::collections::HashSet<_>>().len(),
+        9
+    );
+
+    // Killed ever later, until one sitting gets to the end.
+    for sitting in 0.. {
+        let mut command = sandbox.command("study tiny.toml --out killed --resume --threads 4");
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(100 + 100 * sitting));
+        child.kill().unwrap();
+        if let Some(status) = child.wait().unwrap().code() {
+            assert_eq!(status, 0);
+            break;
+        }
+    }
+    assert!(results(&sandbox, "killed") == results(&sandbox, "alone"));
+
+    sandbox.text("study tiny.toml --out grown --seeds 2 --vary komi=0");
+    sandbox.text("study grown --resume --seeds 3 --vary komi=2");
+    assert!(results(&sandbox, "grown") == results(&sandbox, "alone"));
+
+    for expected in [2, 1, 0] {
+        let cells = sandbox.json("study tiny.toml --out spread --plan");
+        assert_eq!(cells.as_array().unwrap().len(), expected);
+        for cell in cells.as_array().unwrap() {
+            fs::write(sandbox.path("spec.json"), cell["spec"].to_string()).unwrap();
+            sandbox.text("study-cell spec.json --out elsewhere");
+            fs::rename(
+                sandbox.path("elsewhere"),
+                sandbox.path("spread").join(cell["name"].as_str().unwrap()),
+            )
+            .unwrap();
+        }
+    }
+    sandbox.text("study tiny.toml --out spread --resume");
+    assert!(results(&sandbox, "spread") == results(&sandbox, "alone"));
+}
+
+#[test]
+fn small_variants_are_proven_and_a_grid_skips_invalid_cells() {
+    let sandbox = Sandbox::new();
+    let found =
+        sandbox.json(&format!("study {BOARD} --vary blocked --vary height=3 --vary rows=2 --grid --out s"));
+    assert_eq!(column(&found["effects"], "value"), json!(["3", "end-at-once", "pass"]));
+    assert_eq!(column(&found["effects"], "change"), json!([-0.5, -0.5, -1.0]));
+    assert_eq!(column(&found["variants"], "proven"), json!(vec![true; 6]));
+    assert!(found["variants"][0]["verdict"] == "white" && found["variants"][0]["scope"] == "game");
+    assert_eq!(found["skipped"].as_array().unwrap().len(), 6);
+    let score = |place: usize| found["variants"][place]["score"].as_f64().unwrap();
+    assert_eq!(found["combinations"][1]["interaction"]["change"], score(5) - score(1) - score(3) + score(0));
+    assert!(found["summary"][2].as_str().unwrap().contains("mostly drawn"), "{}", found["summary"]);
+}
+
+#[test]
+fn a_dragon_that_needs_no_checks_wins_for_white() {
+    let sandbox = Sandbox::new();
+    for (flags, proven) in [("", true), ("--no-solve --games 0 --seeds 3 --set study.pairing_games=4", false)]
+    {
+        let found = sandbox.json(&format!("study dragon-chess:checks_needed=0 {flags}"));
+        let base = &found["variants"][0];
+        assert!(base["verdict"] == "white" && base["score"] == 1.0 && base["proven"] == proven, "{base}");
+    }
+}
+
+#[test]
+fn nothing_is_overwritten_or_mixed() {
+    let sandbox = with_tiny_study();
+    sandbox.json("study tiny.toml --out s --plan");
+    sandbox.refuses("study tiny.toml --out s", "add --resume");
+    sandbox.refuses("study tiny.toml --out . --resume", "holds other files");
+    sandbox.refuses("study s --resume --games 7", "`games = 120`, not `games = 7`");
+    sandbox.refuses("study s --resume --seeds 2", "it has 3 seeds");
+    sandbox.refuses("study s --resume --seed 9", "its seed is 1");
+    sandbox.refuses("study s --resume --vary komi=1", "would be dropped");
+    sandbox.refuses("study first-to-8 --out s --resume", "it is a study of");
+    fs::write(sandbox.path("s/design.json"), r#"{"format_version": 2}"#).unwrap();
+    sandbox.refuses("study s --resume", "upgrade it");
+}
+
+#[test]
+fn bad_input_is_named_before_anything_is_written() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("typo.toml"), "[variant]\ngame = 'first-to-8'\n[study]\nseedz = 3").unwrap();
+    sandbox.refuses("study typo.toml", "line 4: [study] has no key `seedz`; did you mean `seeds`?");
+    sandbox.refuses("study first-to-8 --vary komo", "did you mean `komi`?");
+    sandbox.refuses("study first-to-8 --vary komi=9", "from -4 to 4");
+    sandbox.refuses("study first-to-8 --vary start", "name the values");
+    sandbox.refuses("study dragon-chess --vary all --grid", "limit of 256 variants");
+    sandbox.refuses("study first-to-8 --seeds 1", "allowed: 2 to 64");
+    sandbox.refuses("study first-to-8 --margin NaN", "margin");
+    sandbox.refuses("study first-to-8 --set init=other.bot", "share no weights");
+    sandbox.refuses("study first-to-8 --set study.reference=other.bot", "is no baseline");
+    sandbox.refuses("study first-to-8 --resume", "has no study of first-to-8");
+    sandbox.refuses("study-cell typo.toml --out cell", "is not this kind of file");
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_run_has_a_report_in_which_text_stays_text() {
+    let sandbox = Sandbox::new();
+    let line = format!("train {BOARD} --games 50 --balance-games 10 --set monitor.checks=1");
+    sandbox.text(&format!("{line} --out <b>"));
+    let run = sandbox.json(&format!("{line} --set init=<b>/final.bot --out run"));
+    let report = fs::read_to_string(sandbox.path(run["report"].as_str().unwrap())).unwrap();
+    assert!(report.contains("true of this bot only") && report.contains("<polyline"));
+    assert!(
+        report.contains("&lt;b&gt;/final.bot")
+            && !report.contains("<b>/final.bot")
+            && !report.contains("http")
+    );
+}
