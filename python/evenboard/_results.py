@@ -66,6 +66,16 @@ class Level(Participant):
     scope: str
     distinct_games: int
     mean_length: float
+    draw_rate: float
+    truncation_rate: float
+    lengths: dict[str, Any]
+    branching: float
+    forced_rate: float
+    endings: list[dict[str, Any]]
+    lead: dict[str, Any]
+    first_moves: list[dict[str, Any]]
+    main_line: dict[str, Any]
+    rules: list[dict[str, Any]]
 
 
 class Balance(TypedDict):
@@ -73,6 +83,7 @@ class Balance(TypedDict):
 
     variant: str
     levels: list[Level]
+    skill: list[dict[str, Any]]
     first_mover: Literal["white", "black"]
     margin: float
     opening: int

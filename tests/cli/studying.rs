@@ -12,7 +12,7 @@ const BOARD: &str = "first-to-8:width=3,height=4,rows=1";
 fn with_tiny_study() -> Sandbox {
     let sandbox = Sandbox::new();
     let config = format!(
-        "games = 120\nnetwork.layers = [16, 8]\nselfplay.round_positions = 128\nlearner.batch_size = 64\n\
+        "games = 120\nnetwork.layers = [16, 16]\nselfplay.round_positions = 128\nlearner.batch_size = 64\n\
          monitor.checks = 1\nmonitor.games = 2\ncheckpoints.every_seconds = 0\nvariant.game = '{BOARD}'\n\
          [study]\nseeds = 3\nsims = 8\npairing_games = 8\nsolve = false\nvary = ['komi=2']\n"
     );
@@ -145,6 +145,6 @@ fn a_run_has_a_report_in_which_text_stays_text() {
     assert!(
         report.contains("&lt;b&gt;/final.bot")
             && !report.contains("<b>/final.bot")
-            && !report.contains("http")
+            && !report.contains("://")
     );
 }
