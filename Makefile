@@ -6,8 +6,9 @@ PYTHON ?= python3
 
 EVENBOARD = target/release/evenboard
 TOOLS = .venv-tools
+VENV = .venv-python
 
-.PHONY: help run build install test test-rust lint bench bots libtorch
+.PHONY: help run build install test test-rust test-python lint bench bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -21,18 +22,30 @@ build: libtorch ## Build target/release/evenboard
 install: libtorch ## Put `evenboard` on cargo's path
 	cargo install --path . --locked --target-dir target
 
-test: test-rust ## Run every test
+test: test-rust test-python ## Run every test
 
 test-rust: libtorch $(TOOLS)/test-tools
 	cargo test --workspace --locked
 	$(TOOLS)/bin/python scripts/check_tensorboard.py target/debug/evenboard
 
-lint: libtorch ## Check formatting, lints and types
+# Built with --tests so that it shares everything with `cargo test`; maturin would choose other features.
+test-python: libtorch $(VENV)/installed
+	cargo build --workspace --lib --bins --tests --locked
+	rm -rf target/python && mkdir target/python && cp -R python/evenboard target/python
+	cp target/debug/libevenboard_python.$(if $(filter Darwin,$(shell uname)),dylib,so) \
+		target/python/evenboard/_core.abi3.so
+	PYTHONPATH="$(CURDIR)/target/python" $(VENV)/bin/pytest --quiet python/tests
+
+lint: libtorch $(VENV)/installed ## Check formatting, lints and types
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo clippy --no-default-features --locked -- -D warnings
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
 
 bench: build $(TOOLS)/bench-tools ## Compare our speed with OpenSpiel's, on a quiet machine
+	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check ./python
 	$(TOOLS)/bin/python scripts/bench.py $(EVENBOARD)
 
 bots: build ## Train the shipped bots again from configs/
@@ -45,6 +58,11 @@ libtorch:
 $(TOOLS)/%-tools: scripts/%-tools.txt
 	test -x $(TOOLS)/bin/pip || $(PYTHON) -m venv $(TOOLS)
 	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+$(VENV)/installed: scripts/python-tools.txt
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
 	touch $@
 
 export VARIANT MINUTES

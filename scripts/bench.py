@@ -1,4 +1,4 @@
-"""Compare one thread of Evenboard with OpenSpiel in one run: `bench.py EVENBOARD`. Fails on a missed target."""
+"""Compare one thread of Evenboard with OpenSpiel: `bench.py EVENBOARD`. Fails on a missed target."""
 
 import json
 import subprocess
@@ -7,10 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from peer_rates import open_spiel
+import evenboard
+from peer_rates import open_spiel, rate
 
 # Both sides get the best of this many tries, since a shared machine only ever slows a measurement down.
 TRIES = 3
+VECTOR_ENVS = 256
 
 
 class Comparison(NamedTuple):
@@ -29,6 +31,10 @@ def selfplay(variant: str, peer: str, target: float | None = None) -> Comparison
     return Comparison(variant, "selfplay_evals_per_s", peer, "mcts_sims_per_s", target)
 
 
+def vector(variant: str, peer: str) -> Comparison:
+    return Comparison(variant, "python_observed_steps_per_s", peer, "python_observed_steps_per_s", 20)
+
+
 DICE_CHESS = ["dice-chess", "dice-chess:mode=throne", "dice-chess:mode=home-row"]
 COMPARISONS = [
     playouts("first-to-8", "breakthrough", 25),
@@ -36,13 +42,23 @@ COMPARISONS = [
     playouts("dragon-chess", "chess", 25),
     selfplay("first-to-8", "breakthrough", 50),
     *(selfplay(variant, "chess") for variant in [*DICE_CHESS, "dragon-chess"]),
+    vector("first-to-8", "breakthrough"),
+    *(vector(variant, "chess") for variant in [*DICE_CHESS, "dragon-chess"]),
 ]
+
+
+def vector_rate(variant: str) -> float:
+    """Random play from Python, with new observations and masks at every step. Rolls do not count."""
+    envs = evenboard.VectorEnv(variant, VECTOR_ENVS)
+    envs.reset(seed=1)
+    return rate(lambda: len(envs.step(envs.sample_actions())[0]))
 
 
 def evenboard_rates(binary: str, variant: str) -> dict[str, float]:
     command = [binary, "bench", variant, "--seconds", "1", "--json"]
     result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    return {key: value for key, value in result.items() if key.endswith("_per_s")}
+    rates = {key: value for key, value in result.items() if key.endswith("_per_s")}
+    return rates | {"python_observed_steps_per_s": vector_rate(variant)}
 
 
 def best_of(measure: Callable[[], dict[str, float]]) -> dict[str, float]:
@@ -58,7 +74,8 @@ def main(binary: str) -> None:
     missed = []
     for variant, key, peer, peer_key, target in COMPARISONS:
         ours, theirs = own[variant][key], peers[peer][peer_key]
-        print(f"| `{variant}` | {key} | {ours:,.0f} | {theirs:,.0f} ({peer}) | {ours / theirs:,.0f} | {target or ''} |")
+        rates = f"{ours:,.0f} | {theirs:,.0f} ({peer})"
+        print(f"| `{variant}` | {key} | {rates} | {ours / theirs:,.0f} | {target or ''} |")
         if target and ours / theirs < target:
             missed.append(f"{variant} {key}")
     if missed:

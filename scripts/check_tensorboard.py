@@ -28,8 +28,8 @@ def main(evenboard: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch, "run")
         # The second call resumes the first, which rewrites the event file.
-        for games in ("600", "1200"):
-            command = [evenboard, "train", VARIANT, "--games", games, "--out", str(run), "--resume"]
+        for budget in ("600", "1200"):
+            command = [evenboard, "train", VARIANT, "--games", budget, "--out", str(run), "--resume"]
             subprocess.run(command, check=True, capture_output=True)
         events = EventAccumulator(str(run)).Reload()
         series = expected_series(run)

@@ -43,7 +43,7 @@ def open_spiel(name: str) -> dict[str, float]:
 
     length = sum(episode(False) for _ in range(150)) / 150
     return {
-        # Two simulations of many rollouts: the only way to reach OpenSpiel's all-C++ playout loop from Python.
+        # Two simulations of many rollouts: the only way to OpenSpiel's all-C++ playout loop from Python.
         "playout_steps_per_s": rate(search(ROLLOUTS, 2, 2 * ROLLOUTS * length)),
         "python_observed_steps_per_s": rate(episode),
         "mcts_sims_per_s": rate(search(1, SIMULATIONS, SIMULATIONS)),
