@@ -7,8 +7,9 @@ PYTHON ?= python3
 EVENBOARD = target/release/evenboard
 TOOLS = .venv-tools
 VENV = .venv-python
+NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 
-.PHONY: help run build install test test-rust test-python lint bench bots libtorch
+.PHONY: help run build install test test-rust test-python test-browser lint bench bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,7 +23,7 @@ build: libtorch ## Build target/release/evenboard
 install: libtorch ## Put `evenboard` on cargo's path
 	cargo install --path . --locked --target-dir target
 
-test: test-rust test-python ## Run every test
+test: test-rust test-python test-browser ## Run every test
 
 test-rust: libtorch $(TOOLS)/test-tools
 	cargo test --workspace --locked
@@ -36,13 +37,18 @@ test-python: libtorch $(VENV)/installed
 		target/python/evenboard/_core.abi3.so
 	PYTHONPATH="$(CURDIR)/target/python" $(VENV)/bin/pytest --quiet python/tests
 
-lint: libtorch $(VENV)/installed ## Check formatting, lints and types
+test-browser: libtorch $(NODE_TOOLS)
+	cargo test --workspace --locked --no-run
+	npm --prefix tests/browser test
+
+lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and types
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo clippy --no-default-features --locked -- -D warnings
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
+	npm --prefix tests/browser run check
 
 bench: build $(TOOLS)/bench-tools ## Compare our speed with OpenSpiel's, on a quiet machine
 	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check ./python
@@ -64,5 +70,9 @@ $(VENV)/installed: scripts/python-tools.txt
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --requirement $<
 	touch $@
+
+$(NODE_TOOLS): tests/browser/package-lock.json
+	@scripts/check_browser.sh
+	npm --prefix tests/browser ci --no-audit --no-fund
 
 export VARIANT MINUTES

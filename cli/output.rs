@@ -18,6 +18,10 @@ impl Output {
         Self { json }
     }
 
+    pub fn is_json(self) -> bool {
+        self.json
+    }
+
     /// Prints a command's result: `value` under `--json`, and otherwise `text`.
     pub fn print(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result {
         let printed =

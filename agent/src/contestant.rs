@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use evenboard_env::{AnyGame, Game};
 
+use crate::dial::Dial;
 use crate::{Agent, AgentError};
 
 type Factory<G> = dyn Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync;
@@ -13,6 +14,7 @@ pub struct Contestant<G: Game = AnyGame> {
     name: String,
     pub(crate) hash: Option<String>,
     pub(crate) note: Option<String>,
+    pub(crate) dial: Option<Dial>,
     factory: Arc<Factory<G>>,
 }
 
@@ -22,7 +24,7 @@ impl<G: Game> Contestant<G> {
     where
         F: Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync + 'static,
     {
-        Self { name: name.to_owned(), hash: None, note: None, factory: Arc::new(factory) }
+        Self { name: name.to_owned(), hash: None, note: None, dial: None, factory: Arc::new(factory) }
     }
 
     /// What results call it.
@@ -48,6 +50,12 @@ impl<G: Game> Contestant<G> {
     {
         let factory = self.factory;
         Self { name: name.to_owned(), factory: Arc::new(move || factory().map(&wrap)), ..self }
+    }
+
+    /// How it was set, if it was read from text and searches.
+    #[doc(hidden)]
+    pub fn dial(&self) -> Option<&Dial> {
+        self.dial.as_ref()
     }
 
     /// A new agent.

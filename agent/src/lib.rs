@@ -16,13 +16,16 @@ mod agent;
 mod baselines;
 mod bot;
 mod contestant;
+mod dial;
 mod error;
 mod evaluator;
 mod files;
+mod lines;
 mod network;
 mod search;
 mod solver;
 mod spec;
+mod ugi;
 
 pub use agent::{Agent, Effort};
 pub use bot::{Bot, PlayStyle, Precision};
@@ -35,7 +38,9 @@ pub use solver::{Solution, Solver};
 /// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
+    pub use crate::dial::Dial;
     pub use crate::files::{AtomicFile, read_bytes, write_atomically, write_error};
+    pub use crate::lines::{excerpt, read_line};
     pub use crate::network::{
         Architecture, Network, NetworkEvaluator, PolicyRows, TensorSlot, VALUE_OUTPUTS,
     };

@@ -7,11 +7,13 @@ use evenboard_env::plumbing::{expected, normalise};
 use evenboard_env::{Game, Variant};
 
 use crate::baselines::{Mcts, Minimax, Random};
+use crate::dial::Dial;
 use crate::search::MAX_SIMULATIONS;
 use crate::solver::perfect;
-use crate::{AgentError, Bot, Contestant, Effort, Solver};
+use crate::{AgentError, Bot, Contestant, Effort, Solver, ugi};
 
-const NAMES: [&str; 8] = ["random", "greedy", "minimax", "mcts", "perfect", "bot", "untrained", "FILE.bot"];
+const NAMES: [&str; 9] =
+    ["random", "greedy", "minimax", "mcts", "perfect", "bot", "untrained", "FILE.bot", "ugi:COMMAND"];
 const MAX_MILLISECONDS: u32 = 3_600_000;
 
 /// The key that sets how much an agent searches, its default and its limit.
@@ -29,21 +31,31 @@ impl<G: Game> Contestant<G> {
     where
         F: FnOnce(&Variant) -> Option<&'static [u8]>,
     {
+        if let Some(engine) = ugi::contestant(text.trim(), game) {
+            return engine;
+        }
         let spec = Spec::split(text.trim());
+        let searcher = |work: Work, make: &dyn Fn(Effort, String) -> Result<Self, AgentError>| {
+            let (dial, suffix) = spec.dial(work)?;
+            let mut contestant = make(dial.effort.clone(), suffix)?;
+            contestant.dial = Some(dial);
+            Ok(contestant)
+        };
         let seat = |bot: Bot, name: &str| {
-            let (effort, suffix) = spec.effort(SIMULATIONS)?;
-            bot.contestant(game, &format!("{name}{suffix}"), effort).map_err(|error| spec.error(error))
+            searcher(SIMULATIONS, &|effort, suffix| {
+                bot.contestant(game, &format!("{name}{suffix}"), effort).map_err(|error| spec.error(error))
+            })
         };
         match normalise(spec.name).as_str() {
             "random" => spec.no_settings().map(|()| Self::new("random", || Ok(Box::new(Random::default())))),
             "greedy" => spec
                 .no_settings()
                 .map(|()| Self::new("greedy", || Ok(Box::new(Minimax::new(Effort::work(1)))))),
-            "minimax" => spec.effort(DEPTH).map(|(effort, suffix)| {
-                Self::new(&format!("minimax{suffix}"), move || Ok(Box::new(Minimax::new(effort.clone()))))
+            "minimax" => searcher(DEPTH, &|effort, suffix| {
+                Ok(Self::new(&format!("minimax{suffix}"), move || Ok(Box::new(Minimax::new(effort.clone())))))
             }),
-            "mcts" => spec.effort(ROLLOUTS).map(|(effort, suffix)| {
-                Self::new(&format!("mcts{suffix}"), move || Ok(Box::new(Mcts::new(effort.clone()))))
+            "mcts" => searcher(ROLLOUTS, &|effort, suffix| {
+                Ok(Self::new(&format!("mcts{suffix}"), move || Ok(Box::new(Mcts::new(effort.clone())))))
             }),
             "perfect" => spec.no_settings().map(|()| perfect(game, Solver::DEFAULT_MEMORY_MIB)),
             "untrained" => seat(Bot::untrained(game, 0), "untrained"),
@@ -91,7 +103,7 @@ impl<'a> Spec<'a> {
     }
 
     /// The effort, and the settings in canonical form.
-    fn effort(&self, Work(work_key, default, most): Work) -> Result<(Effort, String), AgentError> {
+    fn dial(&self, Work(work_key, default, most): Work) -> Result<(Dial, String), AgentError> {
         let (mut work, mut milliseconds) = (None, None);
         for setting in self.settings.split(',').map(str::trim).filter(|setting| !setting.is_empty()) {
             let Some((key, value)) = setting.split_once('=') else {
@@ -114,11 +126,13 @@ impl<'a> Spec<'a> {
                 return Err(self.error(format!("`{key}` is given twice")));
             }
         }
+        let (counts_depth, is_work_chosen) = (work_key == DEPTH.0, work.is_some());
         let work = work.or(milliseconds.is_none().then_some(default));
         let shown = [(work_key, work), ("ms", milliseconds)];
         let shown: Vec<_> =
             shown.iter().filter_map(|(key, value)| value.map(|value| format!("{key}={value}"))).collect();
         let time = milliseconds.map(|milliseconds| Duration::from_millis(milliseconds.into()));
-        Ok((Effort { work, time, stop: None }, format!(":{}", shown.join(","))))
+        let effort = Effort { work, time, stop: None };
+        Ok((Dial { effort, counts_depth, is_work_chosen }, format!(":{}", shown.join(","))))
     }
 }

@@ -1,10 +1,12 @@
-//! One file for each command.
+//! One module for each command.
 
 mod balance;
 mod bench;
 mod export;
 mod matches;
 mod perft;
+mod play;
+mod serve;
 mod show;
 mod solve;
 #[cfg(feature = "train")]
@@ -12,6 +14,7 @@ mod study;
 mod tournament;
 #[cfg_attr(not(feature = "train"), path = "without_training.rs")]
 mod train;
+mod ugi;
 mod variants;
 
 use clap::Subcommand;
@@ -49,6 +52,12 @@ pub enum Command {
     Study(study::Args),
     /// Compute one cell of a study, on any machine
     StudyCell(study_cell::Args),
+    /// Play in the terminal
+    Play(play::Args),
+    /// Play in the browser
+    Serve(serve::Args),
+    /// Run an agent as an engine that speaks the Universal Game Interface
+    Ugi(ugi::Args),
 }
 
 impl Command {
@@ -66,6 +75,9 @@ impl Command {
             Self::Solve(args) => solve::run(args, output),
             Self::Study(args) => study::run(args, output),
             Self::StudyCell(args) => study_cell::run(args, output),
+            Self::Play(args) => play::run(args, output),
+            Self::Serve(args) => serve::run(args, output),
+            Self::Ugi(args) => ugi::run(args, output),
         }
     }
 }

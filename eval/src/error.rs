@@ -17,6 +17,9 @@ pub enum EvalError {
         /// Whether the caller's input was at fault.
         is_bad_input: bool,
     },
+    /// A record does not agree with the rules, or is too new.
+    #[error("{0}")]
+    Record(String),
     /// An agent could not be made or could not play, or a file could not be written.
     #[error(transparent)]
     Agent(#[from] AgentError),
@@ -34,7 +37,7 @@ impl EvalError {
     /// Whether the caller's input was at fault, as opposed to something failing on the way.
     pub fn is_bad_input(&self) -> bool {
         match self {
-            Self::Setting(_) | Self::Env(_) => true,
+            Self::Setting(_) | Self::Record(_) | Self::Env(_) => true,
             Self::Training { is_bad_input, .. } => *is_bad_input,
             Self::Agent(error) => error.is_bad_input(),
         }

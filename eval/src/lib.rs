@@ -19,6 +19,7 @@ mod balance;
 mod error;
 mod matches;
 mod record;
+mod record_file;
 mod report;
 mod schedule;
 mod stats;
@@ -44,6 +45,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[doc(hidden)]
 pub mod plumbing {
     pub use crate::arena::random_opening;
+    pub use crate::record_file::{parse_actions, parse_records};
     pub use crate::report::write_run_report;
     pub use crate::words::{
         counted, percent, percent_range, shell_word, signed, signed_range, with_interval,

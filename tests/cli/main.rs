@@ -1,13 +1,17 @@
 //! The `evenboard` command, run as a user would run it.
 
 mod balancing;
+mod engines;
 mod exporting;
 mod inspecting;
 mod measuring;
+mod playing;
+mod serving;
 mod solving;
 #[cfg(feature = "train")]
 mod studying;
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -41,6 +45,14 @@ impl Sandbox {
 
     fn text(&self, line: &str) -> String {
         String::from_utf8(self.exits_with(0, line).stdout).unwrap()
+    }
+
+    /// What a command prints that is given `input` and succeeds.
+    fn fed(&self, line: &str, input: &str) -> String {
+        fs::write(self.path("input"), input).unwrap();
+        let output = self.command(line).stdin(File::open(self.path("input")).unwrap()).output().unwrap();
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn json(&self, line: &str) -> Value {

@@ -39,7 +39,13 @@ impl Anchor {
 
     /// Writes the first layer's sums for a state.
     #[inline(always)]
-    pub fn first_layer<S: Simd>(&mut self, simd: S, network: &Network, features: &[Feature], out: &mut [f32]) {
+    pub fn first_layer<S: Simd>(
+        &mut self,
+        simd: S,
+        network: &Network,
+        features: &[Feature],
+        out: &mut [f32],
+    ) {
         let (weights, bias) = network.layer(0);
         let count = if self.features.is_empty() { usize::MAX } else { self.list_changes(features) };
         if count < features.len() {

@@ -119,7 +119,12 @@ pub(super) fn value_outputs(weights: &[f32], bias: &[f32], input: &[f32]) -> [f3
 
 /// The dot products of `input` with `N` rows of `weights`, which share its loads and hide each other's latency.
 #[inline(always)]
-pub(super) fn dots<S: Simd, const N: usize>(simd: S, weights: &[f32], rows: [u32; N], input: &[f32]) -> [f32; N] {
+pub(super) fn dots<S: Simd, const N: usize>(
+    simd: S,
+    weights: &[f32],
+    rows: [u32; N],
+    input: &[f32],
+) -> [f32; N] {
     let (weights, input) = (vectors::<S>(weights), vectors::<S>(input));
     let (mut slices, mut sums, mut products) = ([input; N], [simd.splat_f32s(0.0); N], [0.0; N]);
     for i in 0..N {

@@ -15,6 +15,13 @@ pub(super) fn of_state(game: &DiceChess, state: &State) -> View {
         show_side(game, &state.board.seen_by(side), state.phase, &mut view);
     }
     state.board.show_quiet_count(&mut view, game.options.quiet_limit);
+    view.aim = match game.options.goal {
+        Goal::Checkmate => "Checkmate the enemy king.",
+        Goal::CaptureKing => "Capture the enemy king.",
+        Goal::Throne => "Land any piece on the enemy's throne.",
+        Goal::HomeRow => "Fill the enemy's home row, where pieces freeze, or have more there when play ends.",
+    }
+    .to_owned();
     view.detail = match state.phase {
         Phase::Placing => "Place a piece from the hand on one of the two home ranks.".to_owned(),
         Phase::Rolled(kind) => {

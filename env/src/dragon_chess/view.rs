@@ -15,6 +15,14 @@ pub(super) fn of_state(game: &DragonChess, state: &State) -> View {
     }
     let board = &state.board;
     board.show_quiet_count(&mut view, game.options.quiet_limit);
+    let orthodox = if game.options.strict { "Checkmate" } else { "Capture" };
+    view.aim = match game.options.checks_needed {
+        0 => format!("{orthodox} the enemy king, or eat him with a dragon."),
+        1 => format!("{orthodox} the enemy king, or give a check and then eat him with a dragon."),
+        checks => {
+            format!("{orthodox} the enemy king, or give {checks} checks and then eat him with a dragon.")
+        }
+    };
     view.detail = match state.phase {
         Phase::Choosing => "Choose the squares on which the bishops are aggressive.".to_owned(),
         Phase::Moving if board.in_check() => "The king is in check.".to_owned(),

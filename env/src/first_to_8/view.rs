@@ -25,6 +25,8 @@ pub(super) fn of_state(game: &FirstTo8, state: &State) -> View {
     if options.komi_halves != 0 {
         view.note(Some(Player::Black), "komi", format!("{:+}", komi(game)));
     }
+    view.aim =
+        format!("Bring {} to the far rank, or have more there when play is blocked.", men(options.target));
     view.detail = match game.turn(state) {
         Turn::Over(outcome) => ending(game, state, outcome),
         _ if state.jumper != 0 => "The same man must jump again.".to_owned(),
@@ -52,6 +54,10 @@ fn is_jump_forced(game: &FirstTo8, state: &State) -> bool {
     game.turn(state).outcome().is_none() && (game.options.forced_capture || state.jumper != 0)
 }
 
+fn men(count: u32) -> String {
+    if count == 1 { "a man".to_owned() } else { format!("{count} men") }
+}
+
 fn komi(game: &FirstTo8) -> f64 {
     f64::from(game.options.komi_halves) / 2.0
 }
@@ -60,8 +66,7 @@ fn ending(game: &FirstTo8, state: &State, outcome: Outcome) -> String {
     let [own, enemy] = game.arrived(state);
     if own.max(enemy) >= game.options.target {
         let winner = title(if outcome == Outcome::White { Player::White } else { Player::Black });
-        let men = if own.max(enemy) == 1 { "a man".to_owned() } else { format!("{} men", own.max(enemy)) };
-        return format!("{winner} brought {men} to the far rank.");
+        return format!("{winner} brought {} to the far rank.", men(own.max(enemy)));
     }
     let cause = match game.options.blocked {
         Blocked::Pass => "Neither side can move".to_owned(),

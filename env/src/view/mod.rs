@@ -134,6 +134,8 @@ pub struct View {
     pub die: Option<Die>,
     /// Counts and choices that do not show on the board.
     pub notes: Vec<Note>,
+    /// How the game is won under these rules, in a sentence; empty if the game does not say.
+    pub aim: String,
     /// Who acts or who won, in a few words.
     pub headline: String,
     /// What the mover has to do, or why the game ended; empty when there is nothing to add.
@@ -150,8 +152,8 @@ impl View {
             Turn::Over(Outcome::Black) => "Black wins".to_owned(),
             Turn::Over(Outcome::Draw) => "Draw".to_owned(),
         };
-        let (pieces, hands, goals, notes) = Default::default();
-        Self { width, height, pieces, hands, goals, die: None, notes, headline, detail: String::new() }
+        let (pieces, hands, goals, notes, aim, detail) = Default::default();
+        Self { width, height, pieces, hands, goals, die: None, notes, aim, headline, detail }
     }
 
     /// Puts a piece on the board, with those of `marks` that hold.

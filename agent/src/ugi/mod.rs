@@ -1,0 +1,100 @@
+//! An outside engine as an agent, over the Universal Game Interface.
+
+mod process;
+mod settings;
+
+use std::time::{Duration, Instant};
+
+use evenboard_env::{Action, Game, GameRng, Variant};
+use process::Process;
+use settings::Settings;
+
+use crate::agent::require_decision;
+use crate::lines::excerpt;
+use crate::{Agent, AgentError, Contestant};
+
+/// The contestant that `text` names, if it begins with `ugi:`. No process starts until it is seated.
+pub(crate) fn contestant<G: Game>(text: &str, game: &G) -> Option<Result<Contestant<G>, AgentError>> {
+    let (_, rest) = text.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("ugi"))?;
+    let (name, variant) = (text.to_owned(), game.variant().clone());
+    Some(Settings::parse(rest).map_err(|reason| AgentError::Spec { agent: name.clone(), reason }).map(
+        |settings| {
+            Contestant::new(text, move || Ok(Box::new(Engine::start(&name, settings.clone(), &variant)?)))
+        },
+    ))
+}
+
+struct Engine {
+    name: String,
+    settings: Settings,
+    process: Process,
+}
+
+impl Engine {
+    fn start(name: &str, settings: Settings, variant: &Variant) -> Result<Self, AgentError> {
+        let process = Process::start(&settings.command).map_err(|error| AgentError::Spec {
+            agent: name.to_owned(),
+            reason: format!("cannot start `{}`: {error}", settings.command[0]),
+        })?;
+        let mut engine = Self { name: name.to_owned(), settings, process };
+        let mut takes_variant = false;
+        engine.ask("ugi", "ugiok", Duration::ZERO, |line| {
+            let words = line.split_whitespace().take(4).map(str::to_lowercase);
+            takes_variant |= words.eq(["option", "name", "variant", "type"]);
+        })?;
+        if takes_variant {
+            engine.process.send(format!("setoption name Variant value {variant}"));
+        }
+        engine.synchronise()?;
+        Ok(engine)
+    }
+
+    fn synchronise(&mut self) -> Result<(), AgentError> {
+        self.ask("isready", "readyok", Duration::ZERO, |_| ()).map(drop)
+    }
+
+    /// Sends `request`, and gives what follows the word `reply` on the first line that begins with it.
+    fn ask(
+        &mut self,
+        request: &str,
+        reply: &str,
+        thinking: Duration,
+        mut on_other_line: impl FnMut(&str),
+    ) -> Result<String, AgentError> {
+        let patience = thinking + self.settings.timeout;
+        let deadline = Instant::now() + patience;
+        self.process.send(request.to_owned());
+        loop {
+            let line = self.process.receive(deadline).map_err(|silence| {
+                self.failure(&format!("gave no `{reply}` to `{request}`: {}", silence.explain(patience)))
+            })?;
+            match line.split_once(char::is_whitespace).unwrap_or((&line, "")) {
+                (word, rest) if word == reply => return Ok(rest.trim().to_owned()),
+                _ => on_other_line(&line),
+            }
+        }
+    }
+
+    fn failure(&self, what: &str) -> AgentError {
+        let remark = self.process.last_remark().map(|remark| format!("; it last said: {remark}"));
+        AgentError::Failed(format!("the engine `{}` {what}{}", self.name, remark.unwrap_or_default()))
+    }
+}
+
+impl<G: Game> Agent<G> for Engine {
+    fn act(&mut self, game: &G, state: &G::State, _rng: &mut GameRng) -> Result<Action, AgentError> {
+        require_decision(game, state)?;
+        let position = game.position(state);
+        self.process.send(format!("position fen {position}"));
+        let answer =
+            self.ask(&self.settings.go(), "bestmove", self.settings.time.unwrap_or_default(), |_| ())?;
+        let text = excerpt(answer.split_whitespace().next().unwrap_or_default());
+        game.parse_action(state, &text)
+            .map_err(|error| self.failure(&format!("played an illegal move: {error}")))
+    }
+
+    fn new_game(&mut self) -> Result<(), AgentError> {
+        self.process.send("uginewgame".to_owned());
+        self.synchronise()
+    }
+}

@@ -1,0 +1,122 @@
+//! The game under way, and who sits at it.
+
+use evenboard_agent::{Agent, Contestant};
+use evenboard_env::{Action, AnyGame, AnyState, Game, GameRng, Player, Turn};
+use evenboard_eval::Record;
+
+use super::advice::describe;
+use crate::failure::{Failure, Result};
+use crate::output::percent;
+
+pub struct Table {
+    pub game: AnyGame,
+    /// The side that is drawn nearest.
+    pub bottom: Player,
+    /// Each action so far, with the state that it was played in.
+    history: Vec<(AnyState, Action)>,
+    state: AnyState,
+    /// White's and Black's agent; `None` is a person.
+    seats: [Option<Box<dyn Agent>>; 2],
+    names: [String; 2],
+    adviser: Box<dyn Agent>,
+    dice: GameRng,
+    choices: GameRng,
+    advice: GameRng,
+}
+
+impl Table {
+    pub fn new(
+        game: AnyGame,
+        state: AnyState,
+        side: Player,
+        opponent: Option<&Contestant>,
+        adviser: Box<dyn Agent>,
+        seed: u64,
+    ) -> Result<Self> {
+        let (mut seats, mut names) = ([None, None], ["human", "human"].map(str::to_owned));
+        if let Some(opponent) = opponent {
+            seats[(!side).index()].insert(opponent.spawn()?).new_game()?;
+            names[(!side).index()] = opponent.name().to_owned();
+        }
+        let [dice, choices, advice] =
+            ["dice", "choices", "advice"].map(|purpose| GameRng::stream(seed, 0, purpose));
+        Ok(Self {
+            game,
+            bottom: side,
+            history: Vec::new(),
+            state,
+            seats,
+            names,
+            adviser,
+            dice,
+            choices,
+            advice,
+        })
+    }
+
+    pub fn state(&self) -> &AnyState {
+        &self.state
+    }
+
+    pub fn play(&mut self, action: Action) {
+        self.history.push((self.state, action));
+        self.game.apply(&mut self.state, action);
+    }
+
+    /// Rolls, or lets the agent act, and says what happened; `None` once a person is to act or the game is over.
+    pub fn advance(&mut self) -> Result<Option<String>> {
+        let (game, state) = (&self.game, &self.state);
+        let mover = game.mover(state);
+        let (action, report) = match (game.turn(state), &mut self.seats[mover.index()]) {
+            (Turn::Chance, _) => {
+                let outcome = game.random_action(state, &mut self.dice, &mut Vec::new());
+                (outcome, format!("{mover}: {}", game.action_view(state, outcome).label))
+            }
+            (Turn::Player(_), Some(agent)) => {
+                let action = agent.act(game, state, &mut self.choices)?;
+                (action, format!("{mover} plays {}", describe(game, state, action)))
+            }
+            _ => return Ok(None),
+        };
+        self.play(action);
+        Ok(Some(report))
+    }
+
+    /// Goes back to a person's last decision, and past any that offered no choice.
+    pub fn undo(&mut self) -> Result {
+        let is_persons = |(state, _): &(AnyState, Action)| matches!(self.game.turn(state), Turn::Player(player) if self.seats[player.index()].is_none());
+        let choice =
+            self.history.iter().rposition(|step| is_persons(step) && self.game.actions(&step.0).len() > 1);
+        let index = choice.or_else(|| self.history.iter().rposition(is_persons));
+        let index =
+            index.ok_or_else(|| Failure::BadInput("There is no move of yours to take back.".to_owned()))?;
+        self.state = self.history[index].0;
+        self.history.truncate(index);
+        Ok(())
+    }
+
+    pub fn hint(&mut self) -> Result<String> {
+        if self.game.turn(&self.state).outcome().is_some() {
+            return Ok("The game is over.".to_owned());
+        }
+        let action = self.adviser.act(&self.game, &self.state, &mut self.advice)?;
+        let chances = self.adviser.estimate().map(|wdl| {
+            let [win, draw, loss] = [wdl.win, wdl.draw, wdl.loss].map(|share| percent(share.into()));
+            format!("\nYour chances, as the bot sees them: win {win}, draw {draw}, loss {loss}.")
+        });
+        Ok(format!("Hint: {}{}", describe(&self.game, &self.state, action), chances.unwrap_or_default()))
+    }
+
+    /// The board, with the last move in brackets.
+    pub fn drawing(&self) -> String {
+        let mut decisions = self.history.iter().filter(|(state, _)| self.game.turn(state) != Turn::Chance);
+        let last = decisions.next_back().map(|(state, action)| self.game.action_view(state, *action));
+        self.game.view(&self.state).draw(self.bottom, &last.unwrap_or_default().squares().collect::<Vec<_>>())
+    }
+
+    pub fn record(&self) -> Record {
+        let start = self.history.first().map_or(&self.state, |(state, _)| state);
+        let actions: Vec<_> = self.history.iter().map(|&(_, action)| action).collect();
+        Record::new(&self.game, start, &actions, self.names.each_ref().map(String::as_str))
+    }
+}

@@ -1,0 +1,71 @@
+//! The server behind the page in cli/page. It keeps no game: each request names a variant and a position.
+
+mod api;
+mod assets;
+mod frame;
+mod guard;
+mod refusal;
+mod roster;
+mod routes;
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
+
+use api::Api;
+use evenboard_env::AnyGame;
+use guard::Guard;
+use roster::Roster;
+use serde_json::json;
+
+use crate::failure::{Failure, Result};
+use crate::output::{Output, log};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The variant that the page opens with [default: that of the first --agent, or the first game]
+    variant: Option<String>,
+    /// One more opponent, such as FILE.bot; may be repeated
+    #[arg(long = "agent", value_name = "AGENT")]
+    agents: Vec<String>,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = 8080, value_name = "N")]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 lets anyone on your network play
+    #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into(), value_name = "ADDRESS")]
+    host: IpAddr,
+    /// A host name that the page may be reached by, besides its address; may be repeated
+    #[arg(long = "allow-host", value_name = "NAME")]
+    allowed_hosts: Vec<String>,
+    /// The seed of the dice and of the agents' choices [default: a new one each time]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, output: Output) -> Result {
+    let asked = args.variant.as_deref().map(AnyGame::load).transpose()?;
+    let is_variant_chosen = asked.is_some() || !args.agents.is_empty();
+    let roster = Roster::new(asked, &args.agents)?;
+    let api = Api::new(roster, is_variant_chosen, args.seed.unwrap_or_else(rand::random));
+
+    let wanted = SocketAddr::new(args.host, args.port);
+    let listener = TcpListener::bind(wanted).map_err(|error| {
+        Failure::BadInput(format!("cannot listen on {wanted}: {error}; choose another --port or --host"))
+    })?;
+    listener.set_nonblocking(true)?;
+    let mut address = listener.local_addr()?;
+    if !args.host.is_loopback() {
+        log(format_args!("note: there is no password: anyone who can reach {address} can play, on this CPU"));
+    }
+    if args.host.is_unspecified() {
+        address.set_ip(if args.host.is_ipv4() {
+            Ipv4Addr::LOCALHOST.into()
+        } else {
+            Ipv6Addr::LOCALHOST.into()
+        });
+    }
+    let url = format!("http://{address}/");
+    output.print(&json!({ "url": url }), || format!("Play at {url} (Ctrl-C stops the server)"))?;
+
+    let router = routes::router(api, Guard::new(args.host, &args.allowed_hosts));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    Ok(runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })?)
+}

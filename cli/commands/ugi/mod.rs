@@ -1,0 +1,60 @@
+//! An agent as an engine that speaks the Universal Game Interface.
+
+mod limits;
+mod session;
+mod thinker;
+
+use std::io::{self, ErrorKind, Write};
+use std::ops::ControlFlow;
+
+use evenboard_agent::plumbing::read_line;
+use session::Session;
+
+use crate::arguments::VariantArg;
+use crate::failure::{Failure, Result};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// The agent that chooses the moves
+    agent: String,
+    /// The seed of the agent's choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: Args, output: Output) -> Result {
+    if output.is_json() {
+        return Err(Failure::BadInput(
+            "`ugi` speaks UGI on standard output, so it takes no --json".to_owned(),
+        ));
+    }
+    let mut session = Session::new(args.variant.load()?, args.agent, args.seed)?;
+    let mut input = io::stdin().lock();
+    loop {
+        let handled = match read_line(&mut input) {
+            Ok(Some(line)) => session.handle(&line),
+            Ok(None) => return session.finish(),
+            Err(error) => Err(Failure::new(error.kind() == ErrorKind::InvalidData, error)),
+        };
+        match handled {
+            Ok(ControlFlow::Continue(())) => {}
+            Ok(ControlFlow::Break(())) => return Ok(()),
+            Err(Failure::BadInput(reason)) => inform(&format!("error: {reason}"))?,
+            Err(failure) => return Err(failure),
+        }
+    }
+}
+
+fn say(line: &str) -> Result {
+    let mut stdout = io::stdout().lock();
+    writeln!(stdout, "{line}")?;
+    Ok(stdout.flush()?)
+}
+
+/// Says anything at all as one line that the other end may ignore.
+fn inform(text: &str) -> Result {
+    say(&format!("info string {}", text.replace(char::is_control, " ")))
+}

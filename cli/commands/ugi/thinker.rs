@@ -1,0 +1,84 @@
+//! A search on a thread of its own, so that `stop` and `isready` are heard while it runs.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
+
+use evenboard_agent::Agent;
+use evenboard_env::{AnyGame, AnyState, Game, GameRng, Turn};
+
+use super::{inform, say};
+use crate::failure::{Failure, Result};
+
+/// What a search borrows from the session.
+pub struct Mind {
+    pub agent: Box<dyn Agent>,
+    pub rng: GameRng,
+}
+
+impl Mind {
+    /// The text of the action to play. It is `none` if there is none, since the other end waits for one.
+    fn choose(&mut self, game: &AnyGame, state: &AnyState) -> Result<String> {
+        let began = Instant::now();
+        let chosen = match game.turn(state) {
+            Turn::Over(_) => Err("the game is over".to_owned()),
+            Turn::Chance => {
+                inform("chance decides here, so this is a roll of the engine's own die")?;
+                return Ok(game.action_text(state, game.random_action(state, &mut self.rng, &mut Vec::new())));
+            }
+            Turn::Player(_) => self.agent.act(game, state, &mut self.rng).map_err(|error| error.to_string()),
+        };
+        let text = match chosen {
+            Ok(action) => game.action_text(state, action),
+            Err(reason) => return inform(&format!("error: {reason}")).map(|()| "none".to_owned()),
+        };
+        let wdl = self.agent.estimate().map(|wdl| {
+            let [win, not_lost] = [wdl.win, wdl.win + wdl.draw].map(|share| (1000.0 * share).round() as i32);
+            format!(" wdl {win} {} {}", not_lost - win, 1000 - not_lost)
+        });
+        say(&format!("info time {}{} pv {text}", began.elapsed().as_millis(), wdl.unwrap_or_default()))?;
+        Ok(text)
+    }
+}
+
+pub struct Thinker {
+    thread: JoinHandle<Result<Mind>>,
+    stop: Arc<AtomicBool>,
+    infinite: bool,
+}
+
+impl Thinker {
+    /// Starts a search that ends in `bestmove`. An `infinite` one holds that back until it is stopped.
+    pub fn start(
+        mut mind: Mind,
+        game: AnyGame,
+        state: AnyState,
+        stop: Arc<AtomicBool>,
+        infinite: bool,
+    ) -> Result<Self> {
+        let stopped = Arc::clone(&stop);
+        let thread = thread::Builder::new().spawn(move || {
+            let text = mind.choose(&game, &state)?;
+            while infinite && !stopped.load(Ordering::Relaxed) {
+                thread::park();
+            }
+            say(&format!("bestmove {text}"))?;
+            Ok(mind)
+        })?;
+        Ok(Self { thread, stop, infinite })
+    }
+
+    pub fn stop(&self) {
+        self.stop.store(true, Ordering::Relaxed);
+        self.thread.thread().unpark();
+    }
+
+    /// Waits for the search, and stops it first if it would never end.
+    pub fn finish(self) -> Result<Mind> {
+        if self.infinite {
+            self.stop();
+        }
+        self.thread.join().map_err(|_| Failure::WhileRunning("the search failed".to_owned()))?
+    }
+}

@@ -1,0 +1,65 @@
+// Pieces, icons, marks and dice.
+
+import { make } from "./dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+/** The cells of a 3×3 grid that hold each face's pips. */
+const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
+
+export async function loadArt() {
+  const sheets = ["pieces", "icons"].map(async (name) => {
+    const text = await (await fetch(`art/${name}.svg`)).text();
+    return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  });
+  document.body.append(
+    make("div", { class: "sprites", "aria-hidden": "true" }, ...(await Promise.all(sheets))),
+  );
+  for (const element of document.querySelectorAll("[data-icon]")) {
+    element.prepend(icon(element.getAttribute("data-icon") ?? ""));
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {string} classes
+ */
+function sprite(id, classes) {
+  const [svg, use] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "use")];
+  svg.setAttribute("class", classes);
+  svg.setAttribute("aria-hidden", "true");
+  use.setAttribute("href", `#${id}`);
+  svg.append(use);
+  return svg;
+}
+
+/** @param {string} name */
+export function icon(name) {
+  return sprite(`icon-${name}`, "icon");
+}
+
+/**
+ * A kind that has no drawing is a disc with its letter.
+ * @param {Piece} piece
+ */
+export function pieceArt({ side, kind, letter }) {
+  const isDrawn = document.getElementById(`piece-${kind}`) !== null;
+  const drawing = sprite(`piece-${isDrawn ? kind : "man"}`, "");
+  return make(
+    "span",
+    { class: `piece ${side}`, "data-kind": kind },
+    drawing,
+    !isDrawn && make("b", {}, letter),
+  );
+}
+
+/** @param {string} mark */
+export function markArt(mark) {
+  const name = mark.toLowerCase().replaceAll(" ", "-");
+  return make("span", { class: "mark", "data-mark": name, title: mark }, icon(name));
+}
+
+/** @param {number} face */
+export function dieArt(face) {
+  const cells = [..."012345678"].map((cell) => make("i", { class: PIPS[face]?.includes(cell) && "pip" }));
+  return make("span", { class: "die", role: "img", "aria-label": `The die shows ${face}` }, ...cells);
+}

@@ -1,0 +1,120 @@
+// Turning clicks into one of the actions that the server offered.
+
+import { icon, pieceArt } from "./art.js";
+import { fill, make, percent } from "./dom.js";
+
+/**
+ * What a person picks up for an action: a square, or a kind of piece in the hand.
+ * @param {Action} action
+ */
+function sourceOf({ from, to, piece }) {
+  return from ?? (to && piece ? piece.kind : null);
+}
+
+export class Picker {
+  /** @type {Action[]} */
+  actions = [];
+  /** @type {string | null} */
+  source = null;
+  /** The actions among which the person has yet to choose. @type {Action[]} */
+  choices = [];
+  /** @type {string | null} */
+  #lastPlayed = null;
+
+  /**
+   * @param {(action: Action) => void} play
+   * @param {() => void} onChange
+   */
+  constructor(play, onChange) {
+    this.play = play;
+    this.onChange = onChange;
+  }
+
+  get targets() {
+    return this.source ? this.actions.filter((action) => sourceOf(action) === this.source) : [];
+  }
+
+  /**
+   * Starts afresh if the actions are new. A lone movable piece, or one from the hand, is picked up at once.
+   * @param {Action[]} actions
+   */
+  offer(actions) {
+    if (actions === this.actions) return;
+    const sources = new Set(actions.map(sourceOf));
+    const fromHand = actions.filter(({ from }) => !from).map(sourceOf);
+    const inHand = fromHand.find((kind) => kind === this.#lastPlayed) ?? fromHand.at(-1) ?? null;
+    Object.assign(this, { actions, choices: [], source: sources.size === 1 ? [...sources][0] : inHand });
+  }
+
+  /** @param {string | null} source */
+  pickUp(source) {
+    this.source = this.actions.some((action) => sourceOf(action) === source) ? source : null;
+    this.choices = [];
+    this.onChange();
+  }
+
+  /**
+   * A gamble is never made by one click: its odds are shown first.
+   * @param {string} square
+   */
+  touch(square) {
+    const arrivals = this.targets.filter(({ to }) => to === square);
+    if (arrivals.length === 1 && !arrivals[0].odds) return this.#choose(arrivals[0]);
+    if (arrivals.length > 0) {
+      // The server lists the plainest action first, and the last is the one most often wanted.
+      this.choices = arrivals.reverse();
+      return this.onChange();
+    }
+    const isOnlyPiece = this.targets.length === this.actions.length;
+    if (isOnlyPiece || this.targets.some(({ from }) => !from)) return this.pickUp(this.source);
+    this.pickUp(square === this.source ? null : square);
+  }
+
+  /** @param {HTMLElement} chooser */
+  drawChoices(chooser) {
+    const wasHidden = chooser.hidden;
+    chooser.hidden = this.choices.length === 0;
+    if (chooser.hidden) return;
+    const [{ from, to }, cancel] = [this.choices[0], () => this.pickUp(this.source)];
+    const close = make("button", { class: "quiet", "aria-label": "Cancel", click: cancel }, icon("close"));
+    const buttons = this.choices.map((action) => this.#choiceButton(action));
+    fill(
+      chooser,
+      make(
+        "div",
+        { class: "card" },
+        make("header", {}, make("h2", {}, `${from} to ${to}`), close),
+        ...buttons,
+      ),
+    );
+    const goal = document.querySelector(`[data-square="${to}"]`)?.getBoundingClientRect();
+    const { top, height } = chooser.getBoundingClientRect();
+    chooser.classList.toggle("low", goal !== undefined && goal.top + goal.height / 2 < top + height / 2);
+    chooser.onclick = ({ target }) => target === chooser && cancel();
+    if (wasHidden) buttons[0].focus({ preventScroll: true });
+  }
+
+  /** @param {Action} action */
+  #choiceButton(action) {
+    const { text, label, detail, piece, odds } = action;
+    return make(
+      "button",
+      { class: "choice", "data-action": text, click: () => this.#choose(action) },
+      piece && pieceArt(piece),
+      make("span", { class: "words" }, make("b", {}, label), detail && make("small", {}, detail)),
+      odds &&
+        make(
+          "span",
+          { class: "gamble" },
+          make("b", {}, percent(odds[0] / odds[1])),
+          make("small", {}, odds.join(" in ")),
+        ),
+    );
+  }
+
+  /** @param {Action} action */
+  #choose(action) {
+    this.#lastPlayed = sourceOf(action);
+    this.play(action);
+  }
+}

@@ -1,0 +1,79 @@
+// The bar above or below the board: who plays that side, their counts, their hand and their die.
+
+import { dieArt, icon, pieceArt } from "./art.js";
+import { fill, heading, make } from "./dom.js";
+import { HUMAN } from "./session.js";
+
+/**
+ * @param {import("./session.js").Session} session
+ * @param {Side} side
+ */
+function nameOf(session, side) {
+  const seat = session.seat(side);
+  if (session.isReview) return [session.names[side], heading(side)];
+  if (seat) {
+    const { label, levels } = seat.opponent;
+    return [label, levels.length > 1 ? `${heading(side)} · ${levels[seat.level].label}` : heading(side)];
+  }
+  return session.seat(side === "white" ? "black" : "white") ? ["You", heading(side)] : [heading(side), ""];
+}
+
+/**
+ * @param {HTMLElement} bar
+ * @param {import("./session.js").Session} session
+ * @param {Side} side
+ * @param {import("./picker.js").Picker} picker
+ */
+export function drawPlayer(bar, session, side, picker) {
+  const { view, mover, turn, result } = session.frame;
+  const [name, role] = nameOf(session, side);
+  const isMover = mover === side && turn !== "over";
+  const die = view.die?.piece.side === side && view.die;
+  const notes = view.notes.filter((note) => note.side === side);
+  const hand = view.hands.filter(([piece]) => piece.side === side);
+
+  /** @param {[Piece, number]} held */
+  const handButton = ([piece, count]) => {
+    const isUsable = isMover && session.isOpen;
+    const attributes = {
+      "aria-label": `${piece.side} ${piece.kind}, ${count} in hand`,
+      "aria-pressed": String(isUsable && picker.source === piece.kind),
+      disabled: !isUsable,
+      click: () => picker.pickUp(piece.kind),
+    };
+    return make(
+      "button",
+      attributes,
+      pieceArt(piece),
+      count > 1 && make("span", { class: "count" }, String(count)),
+    );
+  };
+
+  bar.dataset.side = side;
+  bar.classList.toggle("to-move", isMover);
+  bar.classList.toggle("thinking", isMover && session.activity === "thinking");
+  const hadFocus = bar.contains(document.activeElement);
+  fill(
+    bar,
+    make("span", { class: `avatar ${side}` }, icon(session.names[side] === HUMAN ? "person" : "bot")),
+    make(
+      "span",
+      { class: "who", title: session.names[side] },
+      make("b", {}, name),
+      role && make("small", {}, role),
+    ),
+    result === side && make("span", { class: "chip winner" }, "Winner"),
+    hand.length > 0
+      ? make("span", { class: "hand" }, ...hand.map(handButton))
+      : make(
+          "span",
+          { class: "notes" },
+          ...notes.map(({ label, value }) =>
+            make("span", {}, make("small", {}, label), make("b", {}, value)),
+          ),
+        ),
+    die && make("span", { class: "roll" }, dieArt(die.face), pieceArt(die.piece)),
+  );
+  const pressed = bar.querySelector('[aria-pressed="true"]');
+  if (hadFocus && pressed instanceof HTMLElement) pressed.focus();
+}

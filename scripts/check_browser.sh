@@ -1,0 +1,13 @@
+#!/bin/sh
+# Names what the browser tests need and this machine lacks.
+
+missing() {
+    echo "The browser tests need $1." >&2
+    exit 1
+}
+
+command -v npm > /dev/null && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' ||
+    missing "Node.js 20 or later, with npm (packages nodejs and npm)"
+[ -n "$CHROMIUM" ] || command -v chromium > /dev/null || command -v chromium-browser > /dev/null ||
+    command -v google-chrome > /dev/null ||
+    missing "Chromium (package chromium), or its path in CHROMIUM"

@@ -1,0 +1,144 @@
+//! Both ends of the Universal Game Interface.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use evenboard_env::{AnyGame, Game};
+
+use crate::Sandbox;
+
+fn replies(arguments: &str, input: &str) -> Vec<String> {
+    let said = Sandbox::new().fed(&format!("ugi {arguments}"), input);
+    said.lines().filter(|line| !line.starts_with("info time")).map(str::to_owned).collect()
+}
+
+#[test]
+fn every_kind_of_go_ends_in_one_legal_bestmove() {
+    let game = AnyGame::parse("first-to-8").unwrap();
+    let state = game.after(&game.start(), game.parse_action(&game.start(), "a3a4").unwrap());
+    let goes =
+        ["", "nodes 20", "depth 2", "movetime 5", "p1time 90 p2time 90 p1inc 1 p2inc 1", "infinite\nstop"];
+    let input: String = goes.map(|go| format!("position startpos moves a3a4\r\ngo {go}\n")).concat();
+    for agent in ["random", "greedy", "minimax", "mcts", "untrained"] {
+        let replies = replies(&format!("first-to-8 {agent}"), &input);
+        assert_eq!(replies.len(), goes.len(), "{agent}: {replies:?}");
+        for reply in replies {
+            let [word, text] = reply.split(' ').collect::<Vec<_>>()[..] else { panic!("{reply}") };
+            assert!(word == "bestmove" && game.parse_action(&state, text).is_ok(), "{agent}: {reply}");
+        }
+    }
+}
+
+#[test]
+fn an_endless_search_hears_isready_and_waits_for_stop() {
+    for agent in ["minimax", "random"] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(&format!("ugi first-to-8 {agent}"));
+        let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut input, output) =
+            (engine.stdin.take().unwrap(), BufReader::new(engine.stdout.take().unwrap()));
+        let mut lines = output.lines().map(Result::unwrap).filter(|line| !line.starts_with("info"));
+        for (request, reply) in
+            [("go infinite\nisready", "readyok"), ("isready", "readyok"), ("stop", "bestmove ")]
+        {
+            writeln!(input, "{request}").unwrap();
+            assert!(lines.next().unwrap().starts_with(reply), "{agent}: {request}");
+        }
+        writeln!(input, "go infinite\nquit").unwrap();
+        assert!(engine.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn queries_follow_the_position_and_the_variant() {
+    let ask = "query p1turn\nquery gameover\nquery result";
+    let input = format!(
+        "ugi\nposition startpos moves roll:1 e2e4 roll:3\n{ask}\n\
+         setoption name Variant value first-to-8:width=2,height=3,rows=1,target=1\n\
+         position fen 2/p1/1P b - moves a2a1\n{ask}\ngo\nuginewgame\nquery gameover"
+    );
+    let replies = replies("dice-chess:setup=standard random", &input);
+    let answers: Vec<_> = replies.iter().filter_map(|line| line.strip_prefix("response ")).collect();
+    assert_eq!(answers, ["false", "false", "none", "true", "true", "p2win", "false"]);
+    assert!(["ugiok", "bestmove none"].iter().all(|&line| replies.iter().any(|reply| reply == line)));
+}
+
+#[test]
+fn a_bad_line_gets_an_info_string_and_changes_nothing() {
+    let long = "x".repeat(5 << 20);
+    let bad = [
+        "dance",
+        "position",
+        "position fen 8/8",
+        "position startpos moves a3a4 a6a5 a1a8",
+        "go nodes",
+        "go movetime soon",
+        "go ponder",
+        "query",
+        "setoption name Hash value 1",
+        "setoption name Seed value -1",
+        "setoption name Variant value Cargo.toml",
+        "setoption",
+        &long,
+    ];
+    let replies = replies(
+        "first-to-8 random",
+        &format!("position startpos moves a3a4\n{}\nquery p1turn", bad.join("\n")),
+    );
+    let (last, complaints) = replies.split_last().unwrap();
+    assert!(complaints.iter().all(|line| line.starts_with("info string error: ")), "{complaints:?}");
+    assert_eq!((complaints.len(), last.as_str()), (bad.len(), "response false"));
+}
+
+#[test]
+fn our_own_engine_plays_a_match_and_is_told_the_variant() {
+    let binary = env!("CARGO_BIN_EXE_evenboard").replace(' ', "~");
+    for (variant, agent) in [
+        ("first-to-8:width=5", "mcts:nodes=60"),
+        ("dice-chess:mode=home-row", "greedy"),
+        ("dragon-chess", "greedy"),
+    ] {
+        let engine = format!("ugi:'{binary}'~ugi~first-to-8~{agent}");
+        let result = Sandbox::new().json(&format!("match {variant} {engine} random --games 8 --threads 1"));
+        assert!(result["score"].as_f64().unwrap() > 0.5, "{result}");
+    }
+}
+
+/// Writes a shell script that shakes hands properly and answers `go` with `on_go`.
+#[cfg(unix)]
+pub fn write_engine(sandbox: &Sandbox, on_go: &str) {
+    let cases = format!("ugi) echo ugiok;; isready) echo readyok;; quit) exit;; go*) {on_go};;");
+    std::fs::write(
+        sandbox.path("engine.sh"),
+        format!("while read line; do case $line in {cases} esac; done"),
+    )
+    .unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_faulty_engine_gives_a_clear_error() {
+    for (on_go, timeout, message) in [
+        ("echo out of memory >&2; exit 3", 60, "it ended with exit status: 3; it last said: out of memory"),
+        ("echo bestmove a1a8", 60, "played an illegal move: action `a1a8`: not legal in `"),
+        ("echo bestmove", 60, "played an illegal move"),
+        ("exec sleep 600", 1, "it did not answer within"),
+        ("while :; do echo info; done", 1, "it did not answer within"),
+    ] {
+        let sandbox = Sandbox::new();
+        write_engine(&sandbox, on_go);
+        let line =
+            format!("match first-to-8 ugi:sh~engine.sh:timeout={timeout} random --games 2 --threads 1");
+        let stderr = String::from_utf8(sandbox.exits_with(1, &line).stderr).unwrap();
+        assert!(stderr.contains("the engine `ugi:sh engine.sh") && stderr.contains(message), "{stderr}");
+    }
+}
+
+#[test]
+fn a_command_that_cannot_run_is_bad_input() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("match first-to-8 ugi:./missing random", "cannot start `./missing`");
+    sandbox.refuses("match first-to-8 ugi: random", "a command must follow");
+    sandbox.refuses("match first-to-8 ugi:'engine random", "quote");
+    sandbox.refuses("match first-to-8 ugi:engine:ms=0 random", "ms=0 is not a whole number");
+}
