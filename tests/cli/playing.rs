@@ -34,6 +34,7 @@ fn a_mistyped_move_gets_a_helpful_answer() {
         let said = Sandbox::new().fed(line, typed);
         assert!(said.contains(answer), "{typed}: {said}");
     }
+    assert!(Sandbox::new().fed("play dice-chess --vs human", "k@e4").contains("alike:\n  K@a1 K@a2 K@b1"));
 }
 
 #[test]

@@ -95,7 +95,16 @@ fn diagnose(game: &AnyGame, state: &AnyState, actions: &[Action], typed: &str) -
                 );
             }
         },
-        None => format!("A move is written like {}.", game.action_text(state, actions[0])),
+        None => match with(&|text| text.chars().take(2).eq(typed.chars().take(2))).as_slice() {
+            [] => format!("A move is written like {}.", game.action_text(state, actions[0])),
+            alike => {
+                return format!(
+                    "These begin alike:
+{}",
+                    list(game, state, alike, MAX_DESCRIBED)
+                );
+            }
+        },
     };
     let parts = [&about_the_piece, &view.detail, "Type `moves` for the list, or `help`."];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")

@@ -6,7 +6,7 @@ mod table;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
 
-use evenboard_agent::plumbing::{AtomicFile, read_line, write_atomically};
+use evenboard_agent::plumbing::{read_line, write_atomically};
 use evenboard_agent::{Contestant, Effort};
 use evenboard_env::plumbing::normalise;
 use evenboard_env::{Game, Player, Turn};
@@ -42,7 +42,7 @@ pub struct Args {
     /// The seed of the dice and of the opponent's choices [default: a new one each time]
     #[arg(long)]
     seed: Option<u64>,
-    /// Write the game to this file when you stop
+    /// Keep a record of the game in this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -55,8 +55,6 @@ pub fn run(args: Args, output: Output) -> Result {
     let side = if normalise(&args.side) == "black" { Player::Black } else { Player::White };
     let opponent = (normalise(&args.vs) != "human").then(|| contestant(&args.vs, &game)).transpose()?;
     args.record.as_deref().map(|path| args.force.check(path)).transpose()?;
-    // Made now, so that a file that cannot be written is found out before the game is played.
-    args.record.as_deref().map(AtomicFile::create).transpose()?;
 
     let own_bot = opponent.clone().filter(|opponent| opponent.hash().is_some());
     let built_in = |name| Contestant::parse(name, &game, evenboard_bots::shipped);
@@ -65,6 +63,11 @@ pub fn run(args: Args, output: Output) -> Result {
 
     let seed = args.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let mut table = Table::new(game, start, side, opponent.as_ref(), adviser, seed)?;
+    let save = |table: &Table| -> Result {
+        let write = |path| write_atomically(path, table.record().to_line().as_bytes());
+        Ok(args.record.as_deref().map_or(Ok(()), write)?)
+    };
+    save(&table)?;
     let console = Console { aside: output.is_json() };
     let against = opponent.as_ref().map(|opponent| format!(": you are {side}, against {}", opponent.name()));
     console.say(&format!(
@@ -73,14 +76,8 @@ pub fn run(args: Args, output: Output) -> Result {
         against.unwrap_or_default(),
         table.game.view(&start).aim
     ))?;
-    // A game that breaks off is still worth its record.
-    let played = converse(&mut table, console);
-    let record = table.record();
-    if let Some(path) = &args.record {
-        write_atomically(path, record.to_line().as_bytes())?;
-    }
-    played?;
-    if output.is_json() { output.print(&record, String::new) } else { Ok(()) }
+    converse(&mut table, console, save)?;
+    if output.is_json() { output.print(&table.record(), String::new) } else { Ok(()) }
 }
 
 /// Talks on standard output, or on standard error where that is kept for JSON.
@@ -100,13 +97,15 @@ impl Console {
     }
 }
 
-fn converse(table: &mut Table, console: Console) -> Result {
+/// The game is saved before each wait, so that Ctrl-C loses nothing.
+fn converse(table: &mut Table, console: Console, save: impl Fn(&Table) -> Result) -> Result {
     let (mut input, mut redraw) = (io::stdin().lock(), true);
     loop {
         while let Some(report) = table.advance()? {
             console.say(&report)?;
         }
         if std::mem::take(&mut redraw) {
+            save(table)?;
             console.say(&format!(
                 "\n{}{}",
                 table.drawing(),
