@@ -39,8 +39,12 @@ twoPeople(
     assert.equal(await table.describe("b1"), "b1, white knight");
     assert.ok(await table.page.getByLabel("white knight, 1 in hand").isDisabled());
     await table.screenshot("placing");
+    await table.button("Hint");
+    const hinted = await table.text("#hinted");
+    await table.press(".hinted");
+    assert.deepEqual(await table.steps(), ["N@b1", hinted]);
     await table.button("Place the rest for me");
-    assert.equal((await table.steps()).length, 2);
+    assert.equal((await table.steps()).length, 3);
 
     await table.paste("7k/P7/8/8/8/8/8/R3K3 w Q - 0 1 1");
     assert.ok(await table.page.isVisible('#near-player [aria-label="The die shows 1"]'));

@@ -36,7 +36,7 @@ export class Screen {
     this.playAgain = playAgain;
     listenToPointer(byId("board"), this.#picker, () => (this.#wasDropped = true));
     const controls = {
-      hint: () => this.session.hint(),
+      hint: () => this.#hint(),
       undo: () => this.session.undo(),
       flip: () => this.#flip(),
       first: () => this.session.goTo(0),
@@ -106,6 +106,13 @@ export class Screen {
       byId("flash").textContent = step.action.label;
       byId("flash").animate({ opacity: [0, 1, 1, 1, 1, 0] }, FLASH);
     }
+  }
+
+  /** A piece in the hand has no square to point at, so it is picked up. */
+  async #hint() {
+    await this.session.hint();
+    const action = this.session.advice?.action;
+    if (action?.piece && !action.from) this.#picker.pickUp(action.piece.kind);
   }
 
   #flip() {
