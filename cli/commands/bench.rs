@@ -62,7 +62,7 @@ pub fn run(args: Args, output: Output) -> Result {
 /// Repeats `work`, which gives the number of steps that it took.
 fn rate(duration: Duration, mut work: impl FnMut() -> Result<usize>) -> Result<f64> {
     let (began, mut steps) = (Instant::now(), 0);
-    while began.elapsed() < duration {
+    while steps == 0 || began.elapsed() < duration {
         let burst_end = steps + BURST;
         while steps < burst_end {
             steps += work()?;

@@ -10,6 +10,8 @@ mod serving;
 mod solving;
 #[cfg(feature = "train")]
 mod studying;
+#[cfg(feature = "train")]
+mod training;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

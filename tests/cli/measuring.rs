@@ -80,3 +80,20 @@ fn bad_input_is_named() {
     sandbox.refuses("tournament first-to-8 random", "2 to 32 agents");
     sandbox.refuses("balance first-to-8 --agent random --margin 0.7", "margin");
 }
+
+/// However much randomness the agents draw, the dice fall the same: they come from a stream that no agent holds.
+#[test]
+fn agents_never_touch_the_real_dice() {
+    let sandbox = Sandbox::new();
+    let [random, searching] = ["random", "untrained:sims=64"].map(|agent| {
+        sandbox.text(&format!(
+            "match dice-chess:setup=standard {agent} {agent} --games 1 --record game.jsonl --force"
+        ));
+        let game: Value = serde_json::from_slice(&fs::read(sandbox.path("game.jsonl")).unwrap()).unwrap();
+        let actions =
+            game["actions"].as_array().unwrap().iter().map(|action| action.as_str().unwrap().to_owned());
+        actions.take(40).partition::<Vec<_>, _>(|action| action.starts_with("roll:"))
+    });
+    assert_eq!((random.0.len(), &random.0), (20, &searching.0));
+    assert_ne!(random.1, searching.1);
+}

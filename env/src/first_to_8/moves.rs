@@ -34,6 +34,18 @@ pub(super) fn mirror(action: Action, width: u8) -> Action {
     Action(64 * direction + 8 * rank + (u32::from(width) - 1 - file))
 }
 
+/// The squares that some man can step to without being open to a jump there.
+#[inline]
+pub(super) fn safe_steps(men: u64, enemy: u64, empty: u64) -> u64 {
+    let inner = !(FILE_A | FILE_H);
+    let (enemy_ahead_left, enemy_ahead_right) = (inner & enemy >> 7, inner & enemy >> 9);
+    let exposed = enemy_ahead_left & empty << 7 | enemy_ahead_right & empty << 9;
+    // A diagonal step also empties the square that a jump along the same line would land on.
+    let left = (men & !FILE_A) << 7 & !enemy_ahead_left;
+    let right = (men & !FILE_H) << 9 & !enemy_ahead_right;
+    (left | men << 8 | right) & empty & !exposed
+}
+
 /// For each direction, the men that can go that way.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Moves([u64; DISTANCES.len()]);

@@ -107,7 +107,7 @@ pub fn evaluations_per_second<G: Game>(
     let network = trained.unwrap_or(&untrained);
     let collector = Collector { game, settings: &config.settings, network, shaping: 0.0 };
     let (mut evaluator, began) = (NetworkEvaluator::new(Arc::clone(network)), Instant::now());
-    let numbers = (0..).take_while(|_| began.elapsed() < duration);
+    let numbers = (0..).take_while(|&number| number == 0 || began.elapsed() < duration);
     let evaluations: u64 =
         numbers.map(|number| collector.play_alone(number, &mut evaluator).evaluations).sum();
     Ok(evaluations as f64 / began.elapsed().as_secs_f64())

@@ -1,0 +1,13 @@
+//! Search, baselines and bot files, through the public interface.
+
+mod baselines;
+mod bot_files;
+mod search;
+
+use evenboard_env::{AnyGame, AnyState, Game};
+
+fn at(variant: &str, position: &str) -> (AnyGame, AnyState) {
+    let game = AnyGame::parse(variant).unwrap();
+    let state = game.parse_position(position).unwrap();
+    (game, state)
+}
