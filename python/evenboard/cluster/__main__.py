@@ -1,0 +1,49 @@
+"""`python -m evenboard.cluster`: `evenboard study`, with its cells on a Ray cluster."""
+
+import argparse
+import contextlib
+import json
+import sys
+from pathlib import Path
+
+from evenboard.cluster import StudyError, run_study
+
+INTERRUPTED = 130
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m evenboard.cluster",
+        usage="%(prog)s CONFIG|VARIANT [flags of evenboard study] --out DIR [options]",
+        description="Runs a study with each cell as a Ray task. Other arguments go to `evenboard study`.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--out", required=True, metavar="DIR", help="the study's folder, on this machine")
+    add("--resume", action="store_true", help="go on with the study in --out")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--address", default="auto", help="the cluster's HOST:PORT [default: RAY_ADDRESS, or the one here]")
+    add("--binary", default="evenboard", metavar="PATH", help="evenboard here; it is sent to the nodes")
+    add("--node-binary", metavar="PATH", help="evenboard on the nodes, to run in its place")
+    add("--threads", type=int, default=1, metavar="N", help="CPUs for each cell [default: 1]")
+    add("--retries", type=int, default=3, metavar="N", help="new starts for a killed cell [default: 3]")
+    known, arguments = parser.parse_known_args()
+    options = vars(known)
+    as_json = options.pop("json")
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            findings = run_study(arguments, **options)
+    except (StudyError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return error.status if isinstance(error, StudyError) else 1
+    except KeyboardInterrupt:
+        print("Stopped. The finished cells are kept; add --resume to go on.", file=sys.stderr)
+        return INTERRUPTED
+    summary = [*findings["summary"], f"Report: {Path(known.out, 'report.html')}"]
+    with contextlib.suppress(BrokenPipeError), open(sys.stdout.fileno(), "w", closefd=False) as stdout:
+        print(json.dumps(findings, indent=2) if as_json else "\n\n".join(summary), file=stdout)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,95 @@
+"""What runs on a node: one cell, from bytes to bytes.
+
+This module travels with the task and uses only the standard library, so a node needs no Evenboard package.
+"""
+
+import io
+import json
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+LOG_LINES = 10
+
+# Runs a command, prints its exit status, and cleans up when its input closes. That also happens when the
+# worker is killed, which would otherwise leave the cell training unseen and its files on the node. It forks
+# first, because a worker that Ray stops kills its own children, and this must outlive it.
+SUPERVISOR = """
+import os, shutil, subprocess, sys, threading
+if os.fork():
+    os.wait()
+    sys.exit()
+folder, *command = sys.argv[1:]
+child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+threading.Thread(target=lambda: print(child.wait(), flush=True)).start()
+sys.stdin.read()
+child.kill()
+child.wait()
+shutil.rmtree(folder)
+"""
+
+
+def pack(folder: Path) -> bytes:
+    """A folder as a zip archive, which is empty if there is no such folder."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", strict_timestamps=False) as files:
+        for path in sorted(folder.rglob("*")):
+            files.write(path, path.relative_to(folder))
+    return archive.getvalue()
+
+
+def unpack(archive: bytes, folder: Path) -> None:
+    with zipfile.ZipFile(io.BytesIO(archive)) as files:
+        files.extractall(folder)
+
+
+def compute_cell(
+    binary: bytes | str, version: str, spec: dict[str, Any], begun: bytes, threads: int
+) -> bytes:
+    """Goes on from the packed folder `begun`, and gives the finished one. `binary` is a content or a path.
+
+    Raises ChildProcessError if a signal ended the cell, which is worth another try; else RuntimeError.
+    """
+    with tempfile.TemporaryDirectory(prefix="evenboard-cell-") as scratch, tempfile.TemporaryFile() as log:
+        cell, spec_file = Path(scratch, "cell"), Path(scratch, "spec.json")
+        spec_file.write_text(json.dumps(spec))
+        unpack(begun, cell)
+        program = _program(binary, version, Path(scratch))
+        command = [program, "study-cell", str(spec_file), "--out", str(cell), "--threads", str(threads)]
+        with subprocess.Popen(
+            [sys.executable, "-I", "-c", SUPERVISOR, scratch, *command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            start_new_session=True,
+        ) as supervisor:
+            assert supervisor.stdout is not None
+            status = int(supervisor.stdout.readline() or -1)
+            if status == 0:
+                return pack(cell)
+        if status < 0:
+            raise ChildProcessError(f"study-cell was killed by signal {-status}")
+        log.seek(0)
+        raise RuntimeError("\n".join(log.read().decode(errors="replace").splitlines()[-LOG_LINES:]))
+
+
+def _program(binary: bytes | str, version: str, scratch: Path) -> str:
+    """The path of a binary that is known to start here, and to be the driver's version."""
+    if isinstance(binary, bytes):
+        copy = scratch / "evenboard"
+        copy.write_bytes(binary)
+        copy.chmod(0o700)
+        binary = str(copy)
+    try:
+        answer = subprocess.run([binary, "--version"], capture_output=True, text=True, check=False)
+    except OSError as error:
+        raise RuntimeError(f"evenboard does not start on the node: {error}") from None
+    if answer.returncode:
+        hint = "it needs libtorch where it was built, or on LD_LIBRARY_PATH"
+        raise RuntimeError(f"evenboard does not start on the node ({hint}): {answer.stderr.strip()}")
+    if answer.stdout != version:
+        raise RuntimeError(f"the node has {answer.stdout.strip()}, but the driver has {version.strip()}")
+    return binary
