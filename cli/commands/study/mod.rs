@@ -10,7 +10,8 @@ use std::time::Instant;
 
 use evenboard_env::{AnyGame, Variant};
 use evenboard_eval::plumbing::counted;
-use evenboard_eval::study::{CellSpec, Design, Findings, Measurement, Study};
+use evenboard_eval::study::{CellSpec, Cost, Design, Findings, Measurement, Study};
+use indicatif::HumanDuration;
 use serde::Serialize;
 
 use crate::arguments::ThreadsArg;
@@ -100,17 +101,21 @@ pub fn run(args: Args, output: Output) -> Result {
             format!("{} to compute now in {}{names}", counted(cells.len() as u64, "cell"), folder.display())
         });
     }
-    let findings = compute(&study, &design, &folder, cost.cells)?;
+    let findings = compute(&study, &design, &folder, cost)?;
     let finished = Finished { folder: folder.display().to_string(), findings: &findings };
     output.print(&finished, || text::findings(&findings, &folder))
 }
 
-fn compute(study: &Study<AnyGame>, design: &Design, folder: &Path, cells: u64) -> Result<Findings> {
+fn compute(study: &Study<AnyGame>, design: &Design, folder: &Path, cost: Cost) -> Result<Findings> {
+    let cells = cost.cells;
     let way_on = format!("evenboard study {} --resume", shell_word(&folder.display().to_string()));
+    if let Some(time) = trainer::rough_time(design, cost)? {
+        log(format_args!("That is very roughly {} with these threads.", HumanDuration(time)));
+    }
     if cells > 0 {
         log(format_args!("It can be stopped at any time; go on with: {way_on}"));
     }
-    let trainer = trainer::Trainer::new(study.cost()?.bots);
+    let trainer = trainer::Trainer::new(cost.bots);
     let (mut number, mut began) = (0, Instant::now());
     let on_cell = |spec: &CellSpec, measurement: Option<&Measurement>| match measurement {
         None => {

@@ -9,7 +9,7 @@ use evenboard_agent::Bot;
 use evenboard_env::plumbing::TomlFile;
 use evenboard_env::{AnyGame, Game};
 use evenboard_eval::EvalError;
-use evenboard_eval::study::BotOrder;
+use evenboard_eval::study::{BotOrder, Cost, Design};
 use evenboard_train::{Budget, Config, Run, TrainError, Trained, train};
 use indicatif::{HumanDuration, MultiProgress};
 
@@ -19,6 +19,9 @@ use crate::output::log;
 use crate::progress::bar;
 
 const BAR_STEPS: f64 = 1000.0;
+const TRIAL_MINUTES: f64 = 0.025;
+const TRIAL_FROM_GAMES: f64 = 50_000.0;
+const TRIAL_FROM_MINUTES: f64 = 2.0;
 
 pub fn read_recipe(recipe: &str) -> std::result::Result<Config, TrainError> {
     Config::from_file(&TomlFile::parse(Path::new("the study's recipe"), recipe)?)
@@ -38,6 +41,27 @@ pub fn check_independent(config: &Config) -> Result {
         return Err(Failure::BadInput(reason.to_owned()));
     }
     Ok(())
+}
+
+/// A rough time for a study, from a short trial of its training. `None` if the study is too small to need one.
+pub fn rough_time(design: &Design, cost: Cost) -> Result<Option<Duration>> {
+    let mut config = read_recipe(&design.recipe)?;
+    let (games, minutes) = match config.budget() {
+        Budget::Games(each) => ((each * cost.bots) as f64, 0.0),
+        Budget::Minutes(each) => (0.0, each * cost.bots as f64),
+        _ => return Ok(None),
+    };
+    if games < TRIAL_FROM_GAMES && minutes < TRIAL_FROM_MINUTES {
+        return Ok(None);
+    }
+    config.set_budget(Budget::Minutes(TRIAL_MINUTES))?;
+    config.set("monitor.checks=0")?;
+    let trial = train(&AnyGame::parse(&design.variant)?, &config, &Run::in_memory())?;
+    // With the default simulations, a measured game costs about as much as playing and learning from a training game.
+    let measuring =
+        cost.games as f64 * f64::from(design.settings.method.sims) / f64::from(Bot::DEFAULT_SIMULATIONS);
+    Ok(Duration::try_from_secs_f64(60.0 * minutes + (games + measuring) * trial.seconds / trial.games as f64)
+        .ok())
 }
 
 pub struct Trainer {

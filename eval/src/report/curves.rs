@@ -9,9 +9,10 @@ use super::charts::{Line, legend, line_chart};
 use super::html::{Html, each, html, panel};
 
 const MAX_BYTES: u64 = 16 << 20;
+const MAX_POINTS: usize = 25;
 /// The key, the title, a note, and whether it is a share. No times, so that equal runs have equal reports.
 const FIGURES: [(&str, &str, &str, bool); 5] = [
-    ("white_score", "White's score in training", "Self-play games, with noise and random openings.", true),
+    ("white_score", "White's score in training", "With noise and random openings.", true),
     ("draw_rate", "Draws in training", "A climb to the top means shuffling.", true),
     ("mean_length", "Game length in training", "Actions, rolls included.", false),
     ("policy_loss", "Policy loss", "How far the network is from its own search.", false),
@@ -29,7 +30,7 @@ pub(super) fn learning_curves(runs: &[(&str, &Path)]) -> Html {
         let point = |line: &Value| Some([line["games"].as_f64()?, figure(line)?]);
         let line = |(name, lines): &(&str, Vec<Value>)| Line {
             name: (*name).to_owned(),
-            points: lines.iter().filter_map(point).collect(),
+            points: smoothed(&lines.iter().filter_map(point).collect::<Vec<_>>()),
         };
         panel(title, note, line_chart(title, &metrics.iter().map(line).collect::<Vec<_>>(), is_share))
     };
@@ -51,6 +52,14 @@ pub(super) fn learning_curves(runs: &[(&str, &Path)]) -> Html {
     }
     let names = if runs.len() > 1 { legend(runs.iter().map(|&(name, _)| name)) } else { Html::default() };
     html!("{}<div class=charts>{}{}</div>", names, strength, figures)
+}
+
+/// Means of neighbouring points, since one line of metrics can rest on a handful of games.
+fn smoothed(points: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let mean = |run: &[[f64; 2]]| {
+        [0, 1].map(|axis| run.iter().map(|point| point[axis]).sum::<f64>() / run.len() as f64)
+    };
+    points.chunks(points.len().div_ceil(MAX_POINTS).max(1)).map(mean).collect()
 }
 
 fn baselines(line: &Value) -> impl Iterator<Item = &Value> {

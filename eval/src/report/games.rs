@@ -35,7 +35,7 @@ pub(super) fn games(profile: &Profile, margin: f64) -> Html {
         "{}<div class=tiles>{}</div><div class=charts>{}{}{}</div>{}",
         results(profile),
         each(tiles, |(figure, meaning)| html!("<div><b>{}</b>{}</div>", figure, meaning)),
-        panel("Length", "Games by their number of actions, rolls included.", histogram(&profile.lengths)),
+        panel("Length", "Games by actions, rolls included.", histogram(&profile.lengths)),
         panel(
             "Endings",
             "The rule that ended each game.",
@@ -43,7 +43,7 @@ pub(super) fn games(profile: &Profile, margin: f64) -> Html {
         ),
         panel(
             "Special rules",
-            "A rule that is never used can go.",
+            "How often each came into play.",
             table(&["", "uses a game", "in games"], rules)
         ),
         first_moves(profile, margin)

@@ -43,9 +43,9 @@ pub(super) fn evidence(study_folder: &Path, judged: &Judgement, settings: &Setti
         panel("How the bots learned", note, learning_curves(&runs))
     });
     html!(
-        "<p><b>{}</b> in <code>{}</code>. {}{}</p>{}{}{}{}{}",
-        judged.title(),
+        "<code>{}</code><p><b>{}.</b> {}{}</p>{}{}{}{}{}",
         measured.variant,
+        judged.title(),
         judged.evidence(),
         best,
         warnings,

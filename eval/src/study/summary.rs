@@ -4,7 +4,7 @@ use evenboard_env::{Outcome, Player};
 
 use super::{Findings, Judgement, Proof, Shift};
 use crate::Verdict;
-use crate::words::{counted, percent, percent_range, points, signed_range, with_interval};
+use crate::words::{counted, percent, percent_range, points, signed, signed_range, with_interval};
 
 const EFFECTS_NAMED: usize = 4;
 
@@ -77,8 +77,8 @@ fn effects(findings: &Findings) -> String {
     let sentence = |(name, Shift { change, interval, .. }): &(String, Shift)| {
         let side = if *change > 0.0 { "White" } else { "Black" };
         format!(
-            "{name} helps {side} by {} (White's score: {}).",
-            points(change.abs()),
+            "Setting {name} helps {side}: White's score moves by {} points ({}).",
+            signed(*change),
             signed_range(*interval)
         )
     };

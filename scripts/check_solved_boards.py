@@ -1,0 +1,87 @@
+"""Holds the verdicts of `evenboard study --no-solve` against the solver, and prints a Markdown table.
+
+Each board is studied twice with configs/studies/solved-boards.toml: with trained bots, and with untrained networks
+as a control. Studies that are already in --out are reused.
+"""
+
+import argparse
+import csv
+import json
+import random
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CONFIG = ROOT / "configs/studies/solved-boards.toml"
+# Width, height and rows of the boards that --held-out draws from.
+SHAPES = [(2, 5, 2), (2, 6, 2), (2, 7, 3), (3, 4, 1), (3, 5, 1), (3, 5, 2), (3, 6, 1), (3, 7, 1), (4, 4, 1), (4, 5, 1)]
+
+
+def run(binary: str, *arguments: str) -> Any:
+    done = subprocess.run([binary, *arguments, "--json"], capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(done.stderr)
+    return json.loads(done.stdout)
+
+
+def tuning_boards(binary: str) -> list[str]:
+    with (ROOT / "env/tests/data/solved.csv").open(newline="") as rows:
+        return [run(binary, "show", row["variant"])["variant"] for row in csv.DictReader(rows)]
+
+
+def held_out_boards(binary: str, seed: int) -> list[str]:
+    """As many other boards, with their rules drawn at random."""
+    known, rng = tuning_boards(binary), random.Random(seed)
+    boards: list[str] = []
+    while len(boards) < len(known):
+        width, height, rows = rng.choice(SHAPES)
+        rules = (
+            f"target={rng.choice([width, rng.randint(1, width)])},capture={rng.choice(['forced', 'optional'])},"
+            f"blocked={rng.choice(['end', 'end-at-once', 'pass'])},komi={rng.choice([0, 0, 0, -1, -0.5, 0.5, 1])}"
+        )
+        board = run(binary, "show", f"first-to-8:width={width},height={height},rows={rows},{rules}")["variant"]
+        if board not in known + boards:
+            boards.append(board)
+    return boards
+
+
+def study(binary: str, options: str, folder: Path, flags: list[str]) -> Any:
+    board = [f"--set=variant.{option}" for option in options.split(",")]
+    return run(binary, "study", str(CONFIG), *board, *flags, "--out", str(folder), "--resume")["variants"][0]
+
+
+def longest_training(folder: Path) -> float:
+    last_lines = (file.read_text().splitlines()[-1] for file in folder.glob("*/*/metrics.jsonl"))
+    return max(float(json.loads(line)["seconds"]) for line in last_lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", default="evenboard")
+    parser.add_argument("--out", type=Path, default=ROOT / "checkpoints/runs/solved-boards")
+    parser.add_argument("--held-out", type=int, metavar="SEED", help="draw other boards with this seed")
+    args = parser.parse_args()
+
+    boards = tuning_boards(args.binary) if args.held_out is None else held_out_boards(args.binary, args.held_out)
+    arms = {"trained": ["--threads=1"], "untrained": ["--threads=1", "--games=0"]}
+    right, opposite = dict.fromkeys(arms, 0), dict.fromkeys(arms, 0)
+    print("| board | truth | trained | untrained |\n|---|---|---|---|")
+    for board in boards:
+        options, truth = board.partition(":")[2], run(args.binary, "solve", board)["result"]
+        cells = []
+        for arm, flags in arms.items():
+            found = study(args.binary, options, args.out / arm / options, flags)
+            verdict, (low, high) = found["verdict"], found["interval"]
+            is_right = verdict == ("fair" if truth == "draw" else truth)
+            right[arm] += is_right
+            opposite[arm] += {verdict, truth} == {"white", "black"}
+            cells.append(f"{verdict if is_right else f'**{verdict}**'} {found['score']:.2f} ({low:.2f}–{high:.2f})")
+        print(f"| `{options}` | {truth} | {' | '.join(cells)} |", flush=True)
+    totals = (f"{right[arm]} of {len(boards)}; {opposite[arm]} opposite" for arm in arms)
+    print(f"| true verdicts | | {' | '.join(totals)} |")
+    print(f"\nThe longest training of a bot took {longest_training(args.out / 'trained'):.1f} s.")
+
+
+if __name__ == "__main__":
+    main()
