@@ -1,7 +1,7 @@
 """Holds the verdicts of `evenboard study --no-solve` against the solver, and prints a Markdown table.
 
-Each board is studied twice with configs/studies/solved-boards.toml: with trained bots, and with untrained networks
-as a control. Studies that are already in --out are reused.
+Each board is studied twice with configs/studies/solved-boards.toml: with trained bots, and with untrained
+networks as a control. Studies that are already in --out are reused.
 """
 
 import argparse
@@ -15,7 +15,18 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 CONFIG = ROOT / "configs/studies/solved-boards.toml"
 # Width, height and rows of the boards that --held-out draws from.
-SHAPES = [(2, 5, 2), (2, 6, 2), (2, 7, 3), (3, 4, 1), (3, 5, 1), (3, 5, 2), (3, 6, 1), (3, 7, 1), (4, 4, 1), (4, 5, 1)]
+SHAPES = [
+    (2, 5, 2),
+    (2, 6, 2),
+    (2, 7, 3),
+    (3, 4, 1),
+    (3, 5, 1),
+    (3, 5, 2),
+    (3, 6, 1),
+    (3, 7, 1),
+    (4, 4, 1),
+    (4, 5, 1),
+]
 
 
 def run(binary: str, *arguments: str) -> Any:
@@ -36,11 +47,14 @@ def held_out_boards(binary: str, seed: int) -> list[str]:
     boards: list[str] = []
     while len(boards) < len(known):
         width, height, rows = rng.choice(SHAPES)
-        rules = (
-            f"target={rng.choice([width, rng.randint(1, width)])},capture={rng.choice(['forced', 'optional'])},"
-            f"blocked={rng.choice(['end', 'end-at-once', 'pass'])},komi={rng.choice([0, 0, 0, -1, -0.5, 0.5, 1])}"
-        )
-        board = run(binary, "show", f"first-to-8:width={width},height={height},rows={rows},{rules}")["variant"]
+        rules = [
+            f"width={width},height={height},rows={rows}",
+            f"target={rng.choice([width, rng.randint(1, width)])}",
+            f"capture={rng.choice(['forced', 'optional'])}",
+            f"blocked={rng.choice(['end', 'end-at-once', 'pass'])}",
+            f"komi={rng.choice([0, 0, 0, -1, -0.5, 0.5, 1])}",
+        ]
+        board = run(binary, "show", f"first-to-8:{','.join(rules)}")["variant"]
         if board not in known + boards:
             boards.append(board)
     return boards
@@ -63,7 +77,9 @@ def main() -> None:
     parser.add_argument("--held-out", type=int, metavar="SEED", help="draw other boards with this seed")
     args = parser.parse_args()
 
-    boards = tuning_boards(args.binary) if args.held_out is None else held_out_boards(args.binary, args.held_out)
+    boards = (
+        tuning_boards(args.binary) if args.held_out is None else held_out_boards(args.binary, args.held_out)
+    )
     arms = {"trained": ["--threads=1"], "untrained": ["--threads=1", "--games=0"]}
     right, opposite = dict.fromkeys(arms, 0), dict.fromkeys(arms, 0)
     print("| board | truth | trained | untrained |\n|---|---|---|---|")
@@ -76,7 +92,8 @@ def main() -> None:
             is_right = verdict == ("fair" if truth == "draw" else truth)
             right[arm] += is_right
             opposite[arm] += {verdict, truth} == {"white", "black"}
-            cells.append(f"{verdict if is_right else f'**{verdict}**'} {found['score']:.2f} ({low:.2f}–{high:.2f})")
+            shown = verdict if is_right else f"**{verdict}**"
+            cells.append(f"{shown} {found['score']:.2f} ({low:.2f} to {high:.2f})")
         print(f"| `{options}` | {truth} | {' | '.join(cells)} |", flush=True)
     totals = (f"{right[arm]} of {len(boards)}; {opposite[arm]} opposite" for arm in arms)
     print(f"| true verdicts | | {' | '.join(totals)} |")

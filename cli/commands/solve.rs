@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::arguments::{PositionArg, VariantArg};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
+use crate::progress::spinner;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,12 +37,14 @@ struct Solved {
 pub fn run(args: Args, output: Output) -> Result {
     let game = args.variant.load()?;
     let state = args.position.state(&game)?;
+    let spinner = spinner("solve");
     let solution = Solver::new(&game, args.memory).solve(&state).map_err(|error| match error {
         AgentError::TooLarge(reason) => Failure::BadInput(format!(
             "{reason}; raise --memory, give a smaller board or a later --position, or measure it with `evenboard study`"
         )),
         other => other.into(),
     })?;
+    drop(spinner);
     let named = |actions: &[Action]| {
         let mut texts: Vec<_> = actions.iter().map(|&action| game.action_text(&state, action)).collect();
         texts.sort();

@@ -6,14 +6,11 @@ const MAX_DEPTH: usize = 16;
 /// The positions that are looked at for each side.
 const BUDGET: u64 = 100_000;
 
-/// The win that one side can force within a few actions, if any is found. Adds its work to `positions`.
-pub(super) fn forced_win<G: Game>(game: &G, state: &G::State, positions: &mut u64) -> Option<Outcome> {
+/// The win that one side can force within a few actions, if any is found.
+pub(super) fn forced_win<G: Game>(game: &G, state: &G::State) -> Option<Outcome> {
     let winner = Player::BOTH.into_iter().find(|&player| {
         let mut probe = Probe { game, player, left: BUDGET, met_horizon: true };
-        let wins =
-            (1..=MAX_DEPTH).any(|depth| std::mem::take(&mut probe.met_horizon) && probe.wins(state, depth));
-        *positions += BUDGET - probe.left;
-        wins
+        (1..=MAX_DEPTH).any(|depth| std::mem::take(&mut probe.met_horizon) && probe.wins(state, depth))
     });
     winner.map(Outcome::win)
 }

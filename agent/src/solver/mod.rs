@@ -28,7 +28,7 @@ pub struct Solution {
     pub best: Vec<Action>,
     /// Actions that could not be judged within the limits, although the value is proven.
     pub undecided: Vec<Action>,
-    /// The positions that were examined.
+    /// The distinct positions that the solver holds. Pruning keeps it far below those that can be reached.
     pub positions: u64,
 }
 
@@ -69,7 +69,7 @@ impl<G: Game> Solver<G> {
 
     /// Solves a position, or fails with [`AgentError::TooLarge`].
     pub fn solve(&mut self, state: &G::State) -> Result<Solution, AgentError> {
-        let had_table = !self.search.is_empty();
+        let had_table = self.search.positions() > 0;
         let mut solution = self.attempt(state);
         if !solution.as_ref().is_ok_and(|solution| solution.undecided.is_empty()) {
             self.search.clear();
@@ -86,9 +86,9 @@ impl<G: Game> Solver<G> {
 
     fn attempt(&mut self, state: &G::State) -> Result<Solution, Exhausted> {
         let (game, search) = (&self.game, &mut self.search);
-        (search.positions, search.steps_left) = (0, self.max_steps);
+        search.steps_left = self.max_steps;
         // A depth-first search would never come back from the first quiet move to find a mate in two.
-        let quick = if search.is_empty() { forced_win(game, state, &mut search.positions) } else { None };
+        let quick = if search.positions() == 0 { forced_win(game, state) } else { None };
         let value = match quick {
             Some(outcome) => outcome.score(Player::White),
             None => search.value(game, state, ANY_VALUE)?,
@@ -100,8 +100,7 @@ impl<G: Game> Solver<G> {
             for action in game.actions(state) {
                 let next = game.after(state, action);
                 let bound = search.value(game, &next, [enough - TIE / 2.0, enough + TIE / 2.0]).ok();
-                let bound = bound
-                    .or_else(|| Some(forced_win(game, &next, &mut search.positions)?.score(Player::White)));
+                let bound = bound.or_else(|| Some(forced_win(game, &next)?.score(Player::White)));
                 match bound {
                     Some(bound) if sign * (bound - enough) >= 0.0 => best.push(action),
                     Some(_) => {}
@@ -111,7 +110,7 @@ impl<G: Game> Solver<G> {
         }
         let mut outcomes = [Outcome::White, Outcome::Draw, Outcome::Black].into_iter();
         let result = outcomes.find(|outcome| outcome.score(Player::White) == value);
-        Ok(Solution { value, result, best, undecided, positions: search.positions })
+        Ok(Solution { value, result, best, undecided, positions: search.positions().max(1) })
     }
 
     fn too_large(&self, state: &G::State, limit: Exhausted) -> AgentError {
@@ -120,10 +119,9 @@ impl<G: Game> Solver<G> {
             Exhausted::Steps => format!("{} steps", self.max_steps),
         };
         AgentError::TooLarge(format!(
-            "{} is too large to solve from `{}` within the limit of {limit} ({} positions examined)",
+            "{} is too large to solve from `{}` within the limit of {limit}",
             self.game.variant(),
             self.game.position(state),
-            self.search.positions
         ))
     }
 }

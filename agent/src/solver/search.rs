@@ -77,7 +77,6 @@ pub(super) struct ExactSearch<G: Game> {
     frames: Vec<Frame<G::State>>,
     untried: Vec<(f32, Action)>,
     legal: Vec<Action>,
-    pub positions: u64,
     pub steps_left: u64,
 }
 
@@ -92,13 +91,12 @@ impl<G: Game> ExactSearch<G> {
             frames: Vec::new(),
             untried: Vec::new(),
             legal: Vec::new(),
-            positions: 0,
             steps_left: u64::MAX,
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.table.is_empty()
+    pub fn positions(&self) -> u64 {
+        self.table.len() as u64
     }
 
     pub fn clear(&mut self) {
@@ -146,7 +144,6 @@ impl<G: Game> ExactSearch<G> {
         if upper <= alpha {
             return Ok(Some(upper));
         }
-        self.positions += 1;
         game.legal_actions(&state, &mut self.legal);
         if let Some(player) = player
             && game.winning_action(&state, &self.legal).is_some()

@@ -11,6 +11,7 @@ use super::Args;
 use super::trainer::{check_independent, read_recipe};
 use crate::failure::{Failure, Result};
 use crate::folders::numbered_folder;
+use crate::output::log;
 
 impl Args {
     /// The design, and the folder that it belongs in.
@@ -39,6 +40,9 @@ impl Args {
             let (budget, seed, had) = (config.budget(), config.seed(), settings.clone());
             settings.take_from(&mut file)?;
             config.overlay(&file)?;
+            if config.budget() != budget && self.games.is_none() && self.minutes.is_none() {
+                log(format_args!("note: the study keeps its own budget, not that of {}", self.source));
+            }
             config.set_budget(budget)?;
             config.set(&format!("seed={seed}"))?;
             settings.method.seeds = settings.method.seeds.max(had.method.seeds);

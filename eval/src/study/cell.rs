@@ -143,7 +143,10 @@ impl CellSpec {
                 seed: self.seed_for("bot", number),
                 folder,
             })?;
-            Ok(if file(number).exists() { Ok(()) } else { bot.save(&file(number), Precision::Full) }?)
+            if !file(number).exists() {
+                bot.save(file(number), Precision::Full)?;
+            }
+            Ok(())
         };
         in_lanes(&self.missing_bots(folder), train)?;
         // Always from the file, so that a resumed study plays the very same weights.

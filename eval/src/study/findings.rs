@@ -195,3 +195,41 @@ fn shifts(layout: &Layout, variants: &[Judgement]) -> (Vec<Effect>, Vec<Combinat
     }
     (effects, combinations)
 }
+
+#[cfg(test)]
+mod tests {
+    use evenboard_env::{AnyGame, Game, Player};
+
+    use super::*;
+    use crate::Estimate;
+    use crate::study::Measurement;
+
+    fn fairest_of(variants: &[([f64; 2], f64)]) -> usize {
+        let game = AnyGame::parse("first-to-8").unwrap();
+        let spec =
+            Design::new(game.variant(), 1, Settings::default(), String::new()).cell("first-to-8", false);
+        let judged = |&(interval, draw_rate): &([f64; 2], f64)| {
+            let measurement = Measurement {
+                variant: spec.variant.clone(),
+                estimate: Estimate { interval, ..Estimate::exact((interval[0] + interval[1]) / 2.0) },
+                draw_rate: Some(draw_rate),
+                first_mover: Player::White,
+                proof: None,
+                ladder: Vec::new(),
+                diagnostics: None,
+                profile: None,
+            };
+            Judgement::new(&spec, measurement, String::new(), Verdict::DEFAULT_MARGIN)
+        };
+        fairest(&variants.iter().map(judged).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn neither_a_wide_interval_nor_a_dead_draw_passes_for_the_fairest() {
+        let (vague, slight, lopsided, dead) =
+            (([0.3, 0.7], 0.1), ([0.51, 0.56], 0.1), ([0.8, 0.9], 0.1), ([0.49, 0.51], 0.95));
+        assert_eq!(fairest_of(&[vague, slight]), 1);
+        assert_eq!(fairest_of(&[dead, lopsided, vague]), 2);
+        assert_eq!(fairest_of(&[lopsided, dead]), 1);
+    }
+}

@@ -36,7 +36,7 @@ pub struct Proof {
     pub result: Option<Outcome>,
     /// First actions that keep it.
     pub best: Vec<String>,
-    /// The positions that were examined.
+    /// The distinct positions that it stored.
     pub positions: u64,
 }
 

@@ -27,8 +27,8 @@ impl Judgement {
     pub fn evidence(&self) -> String {
         let (measurement, estimate) = (&self.measurement, &self.measurement.estimate);
         let mut text = match &measurement.proof {
-            Some(Proof { result: Some(_), positions, .. }) => {
-                format!("This is proven: the solver examined {}.", counted(*positions, "position"))
+            Some(Proof { result: Some(_), .. }) => {
+                "This is proven by the solver, so no bots were needed.".to_owned()
             }
             Some(_) => {
                 format!("It is proven that White expects {} with perfect play.", percent(estimate.score))
