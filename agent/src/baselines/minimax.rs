@@ -1,6 +1,9 @@
+use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::time::Instant;
 
 use evenboard_env::{Action, Game, GameRng, Player, Turn};
+use foldhash::quality::FixedState;
 use rand::seq::SliceRandom;
 
 use crate::agent::require_decision;
@@ -8,6 +11,7 @@ use crate::{Agent, AgentError, Effort};
 
 /// What a win is worth on the scale of the plain evaluation: more than any lead in material.
 const WIN: f32 = 1000.0;
+const MAX_KNOWN_VALUES: usize = 1 << 22;
 const NODES_PER_CLOCK_CHECK: u32 = 1024;
 
 /// Expectiminimax over a number of decisions, with alpha-beta pruning between chance nodes. Ties fall at random.
@@ -15,6 +19,9 @@ pub(crate) struct Minimax {
     effort: Effort,
     /// Action lists that are free for the next level of the recursion.
     spare_lists: Vec<Vec<Action>>,
+    /// The values of this pass's chance nodes, by a hash of state and depth. Nothing prunes them, so they are exact,
+    /// and they recur whenever several faces of a die allow the same move.
+    known: HashMap<u64, f32, FixedState>,
     /// When the decision began, if the pass under way may be abandoned.
     began: Option<Instant>,
     nodes: u32,
@@ -25,7 +32,7 @@ impl Minimax {
     pub const MAX_DEPTH: u32 = 64;
 
     pub fn new(effort: Effort) -> Self {
-        Self { effort, spare_lists: Vec::new(), began: None, nodes: 0, reached_horizon: false }
+        Self { effort, spare_lists: Vec::new(), known: HashMap::default(), began: None, nodes: 0, reached_horizon: false }
     }
 
     /// The first of the best actions, which is a random one of them as they come shuffled; `None` if time ran out.
@@ -36,6 +43,7 @@ impl Minimax {
         actions: &[Action],
         depth: u32,
     ) -> Option<Action> {
+        self.known.clear();
         let (player, mut best) = (game.mover(state), (actions[0], f32::NEG_INFINITY));
         for &action in actions {
             let value =
@@ -73,6 +81,10 @@ impl Minimax {
             self.reached_horizon = true;
             return Some(player.sign() * game.plain_evaluation(state));
         }
+        let key = (turn == Turn::Chance).then(|| FixedState::default().hash_one((state, depth)));
+        if let Some(&value) = key.and_then(|key| self.known.get(&key)) {
+            return Some(value);
+        }
         let mut actions = self.spare_lists.pop().unwrap_or_default();
         game.legal_actions(state, &mut actions);
         let value = if turn == Turn::Chance {
@@ -101,6 +113,9 @@ impl Minimax {
             if maximising { alpha } else { beta }
         };
         self.spare_lists.push(actions);
+        if let Some(key) = key.filter(|_| self.known.len() < MAX_KNOWN_VALUES) {
+            self.known.insert(key, value);
+        }
         Some(value)
     }
 }

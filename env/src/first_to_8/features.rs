@@ -1,7 +1,8 @@
 //! Encoding 1, as docs/environment.md describes it.
 
-use super::moves::{PASS, safe_steps};
-use super::{FirstTo8, MEN_ON_RANK, State};
+use super::moves::PASS;
+use super::race::Race;
+use super::{FirstTo8, State};
 use crate::game::push_plane;
 use crate::{Encoding, Feature, Player};
 
@@ -25,37 +26,12 @@ const LEAD_IN_STEPS_LEFT: i32 = LEAD_IN_RACE + 25;
 const LEAD_IN_MEN: i32 = 7 * 64;
 const BLACK_TO_MOVE: i32 = LEAD_IN_MEN + 13;
 const JUMP_PENDING: i32 = BLACK_TO_MOVE + 1;
+const MOST_ARRIVALS: [i32; 2] = [JUMP_PENDING + 1, JUMP_PENDING + 10];
+const RANKS_TO_LAST_GAP: [i32; 2] = [JUMP_PENDING + 19, JUMP_PENDING + 28];
 
 pub(super) const ENCODING: Encoding = Encoding::new(1, [PLANES, 8, 8], PASS.0 as usize + 1);
 
-/// What the race and its tempo come down to for one side. A small network cannot add these up exactly by itself.
-#[derive(Default)]
-struct Counts {
-    men: i32,
-    arrived: i32,
-    safe_steps: i32,
-    /// The ranks that all its men have to go: it is out of moves after that many steps.
-    steps_left: i32,
-    /// The ranks that its foremost `target` men have to go, if it has that many.
-    ranks_to_target: Option<i32>,
-}
-
-impl Counts {
-    #[inline(always)]
-    fn of(game: &FirstTo8, state: &State) -> Self {
-        let (mut counts, mut needed, mut ranks_to_target) = (Self::default(), game.options.target as i32, 0);
-        for (ranks_to_go, men) in (0..).zip(game.flip(state.own).to_le_bytes()) {
-            let men = i32::from(MEN_ON_RANK[usize::from(men)]);
-            counts.men += men;
-            counts.steps_left += men * ranks_to_go;
-            ranks_to_target += men.min(needed) * ranks_to_go;
-            needed -= men.min(needed);
-        }
-        counts.arrived = game.arrived(state)[0] as i32;
-        counts.safe_steps = safe_steps(state.own, state.enemy, game.empty(state)).count_ones() as i32;
-        Self { ranks_to_target: (needed == 0).then_some(ranks_to_target), ..counts }
-    }
-
+impl Race {
     fn features(&self, plane: i32) -> [Feature; 4] {
         [
             ARRIVED + self.arrived,
@@ -75,12 +51,16 @@ pub(super) fn list(game: &FirstTo8, state: &State, features: &mut Vec<Feature>) 
     push_plane(features, OWN_JUMPERS, game.jumps(state).movers());
     push_plane(features, ENEMY_JUMPERS, game.flip(game.jumps(&other).movers()));
 
-    let (own, enemy) = (Counts::of(game, state), Counts::of(game, &other));
+    let (own, enemy) = (Race::of(game, state), Race::of(game, &other));
     let lead = |first: i32, lead: i32, most: i32| (first + most + lead.clamp(-most, most)) as Feature;
     features.extend(own.features(OWN_COUNTS));
     features.extend(enemy.features(ENEMY_COUNTS));
     features.push(lead(LEAD_IN_STEPS_LEFT, own.steps_left - enemy.steps_left, 19));
     features.push(lead(LEAD_IN_MEN, own.men - enemy.men, 6));
+    for (side, race) in [&own, &enemy].into_iter().enumerate() {
+        features.push((MOST_ARRIVALS[side] + race.most_arrivals) as Feature);
+        features.push((RANKS_TO_LAST_GAP[side] + race.ranks_to_last_gap) as Feature);
+    }
     if let Some((own, enemy)) = own.ranks_to_target.zip(enemy.ranks_to_target) {
         features.push(lead(LEAD_IN_RACE, enemy - own, 12));
     }

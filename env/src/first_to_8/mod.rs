@@ -5,6 +5,7 @@ mod moves;
 mod options;
 mod playout;
 mod position;
+mod race;
 mod view;
 
 use moves::{Moves, PASS};
