@@ -31,7 +31,7 @@ pub struct PlayStyle {
 
 impl Default for PlayStyle {
     fn default() -> Self {
-        Self { candidates: 8, value_scale: 0.5, tolerance: 0.01 }
+        Self { candidates: 12, value_scale: 1.5, tolerance: 0.01 }
     }
 }
 

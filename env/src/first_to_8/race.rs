@@ -55,10 +55,11 @@ impl Race {
             unreached_gaps &= !cone[usize::from(men)];
             race.ranks_to_last_gap += i32::from(unreached_gaps != 0);
         }
+        let most_arrivals = arrived + useful_men.min(count(gaps & !unreached_gaps));
         Self {
             safe_steps: safe_steps(state.own, state.enemy, game.empty(state)).count_ones() as i32,
-            ranks_to_target: (needed == 0).then_some(ranks_to_target),
-            most_arrivals: arrived + useful_men.min(count(gaps & !unreached_gaps)),
+            ranks_to_target: (most_arrivals >= game.options.target as i32).then_some(ranks_to_target),
+            most_arrivals,
             ..race
         }
     }

@@ -2,7 +2,7 @@
 
 use evenboard_agent::plumbing::{Search, SearchSettings};
 use evenboard_agent::{Evaluator, Wdl};
-use evenboard_env::{Action, Game, GameRng, Turn};
+use evenboard_env::{Action, Game, GameRng, Player, Turn};
 use evenboard_eval::plumbing::random_opening;
 use rand::RngExt;
 
@@ -15,6 +15,17 @@ pub(super) struct Moment<S> {
     pub value: Option<Wdl>,
     pub actions: Vec<Action>,
     pub policy: Box<[f32]>,
+    /// Whether a random action was played from here, so that what followed says nothing about this state.
+    pub strayed: bool,
+}
+
+/// One side plays some of its early actions at random. Self-play alone settles into one style for both sides, and
+/// the network then misjudges the lopsided positions that any other opponent leads to.
+struct Careless {
+    side: Player,
+    rate: f64,
+    /// The game's length at which it stops.
+    until: usize,
 }
 
 pub(super) struct Episode<G: Game> {
@@ -24,6 +35,7 @@ pub(super) struct Episode<G: Game> {
     pub length: usize,
     pub search: Search<G>,
     searching: bool,
+    careless: Option<Careless>,
     dice: GameRng,
     mind: GameRng,
     scratch: Vec<Action>,
@@ -45,8 +57,13 @@ impl<G: Game> Episode<G> {
             shorter.filter_map(|decisions| random_opening(game, &game.start(), decisions, &mut opening).ok());
         let (state, length) =
             opened.next().map_or_else(|| (game.start(), 0), |(state, actions)| (state, actions.len()));
+        let careless = opening.random_bool(settings.selfplay.careless_share).then(|| Careless {
+            side: Player::BOTH[opening.below(2)],
+            rate: opening.random(),
+            until: length + opening.random_range(1..=settings.selfplay.careless_length),
+        });
         let (moments, scratch, policy) = Default::default();
-        Self { state, moments, length, search, searching: false, dice, mind, scratch, policy }
+        Self { state, moments, length, search, searching: false, careless, dice, mind, scratch, policy }
     }
 
     /// Plays on. True if the search now waits for an answer, false if the game is over.
@@ -57,15 +74,16 @@ impl<G: Game> Episode<G> {
                     return true;
                 }
                 self.searching = false;
-                self.note_decision(game, settings);
-                self.play(game, self.search.best_action());
+                let (best, stray) = (self.search.best_action(), self.careless_action(game));
+                self.note_decision(game, settings, stray.is_some_and(|stray| stray != best));
+                self.play(game, stray.unwrap_or(best));
             }
             match game.turn(&self.state) {
                 Turn::Over(_) => return false,
                 Turn::Chance => {
                     if values_chance {
                         let (actions, policy) = Default::default();
-                        self.moments.push(Moment { state: self.state.clone(), value: None, actions, policy });
+                        self.moments.push(Moment { state: self.state.clone(), value: None, actions, policy, strayed: false });
                     }
                     let outcome = game.random_action(&self.state, &mut self.dice, &mut self.scratch);
                     self.play(game, outcome);
@@ -90,7 +108,13 @@ impl<G: Game> Episode<G> {
         self.search.run(game, evaluator, &mut self.mind);
     }
 
-    fn note_decision(&mut self, game: &G, settings: &Settings) {
+    fn careless_action(&mut self, game: &G) -> Option<Action> {
+        let Careless { side, rate, until } = *self.careless.as_ref()?;
+        let strays = game.mover(&self.state) == side && self.length < until && self.mind.random_bool(rate);
+        strays.then(|| game.random_action(&self.state, &mut self.mind, &mut self.scratch))
+    }
+
+    fn note_decision(&mut self, game: &G, settings: &Settings, strayed: bool) {
         let Some(value) = self.search.value() else { return };
         let (actions, policy) = if let [win] = *self.search.actions() {
             // The search lists only the action that wins at once, but the policy must learn to tell it apart.
@@ -101,7 +125,7 @@ impl<G: Game> Episode<G> {
             self.search.improved_policy(settings.targets.prior_weight as f32, &mut self.policy);
             (self.search.actions().to_vec(), self.policy[..].into())
         };
-        self.moments.push(Moment { state: self.state.clone(), value: Some(value), actions, policy });
+        self.moments.push(Moment { state: self.state.clone(), value: Some(value), actions, policy, strayed });
     }
 
     fn play(&mut self, game: &G, action: Action) {

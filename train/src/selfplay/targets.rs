@@ -40,7 +40,8 @@ pub(super) fn samples<G: Game>(
     let sample = |moment: Moment<G::State>| {
         let (mover, material) = (game.mover(&moment.state), game.plain_evaluation(&moment.state));
         if let Some(value) = moment.value {
-            white_return = blend(for_side(value, mover), white_return, targets.lambda as f32);
+            let lambda = if moment.strayed { 0.0 } else { targets.lambda as f32 };
+            white_return = blend(for_side(value, mover), white_return, lambda);
             material_to_come = material + targets.material_decay as f32 * (material_to_come - material);
         }
         let lead = (material_to_come / SHAPING_LEAD).tanh();
