@@ -45,7 +45,7 @@ fn a_study_is_the_same_however_it_is_computed() {
     for sitting in 0.. {
         let mut command = sandbox.command("study tiny.toml --out killed --resume --threads 4");
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(100 + 100 * sitting));
+        std::thread::sleep(Duration::from_millis(300).mul_f64(1.5f64.powi(sitting)));
         child.kill().unwrap();
         if let Some(status) = child.wait().unwrap().code() {
             assert_eq!(status, 0);
