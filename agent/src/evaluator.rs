@@ -34,8 +34,10 @@ impl Wdl {
 
 /// What a search needs to know about a leaf.
 ///
-/// Most leaves are never expanded, so the policy is asked for apart from the value, and always after it.
+/// Most leaves are never expanded, so the policy is asked for apart from the value, and always after it. An
+/// evaluator passes over any other kind of query.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Query<'a, G: Game = AnyGame> {
     /// How good is this state for [`Game::mover`]?
     Value {

@@ -32,7 +32,14 @@ impl Minimax {
     pub const MAX_DEPTH: u32 = 64;
 
     pub fn new(effort: Effort) -> Self {
-        Self { effort, spare_lists: Vec::new(), known: HashMap::default(), began: None, nodes: 0, reached_horizon: false }
+        Self {
+            effort,
+            spare_lists: Vec::new(),
+            known: HashMap::default(),
+            began: None,
+            nodes: 0,
+            reached_horizon: false,
+        }
     }
 
     /// The first of the best actions, which is a random one of them as they come shuffled; `None` if time ran out.

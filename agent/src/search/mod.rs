@@ -197,8 +197,13 @@ impl<G: Game> Search<G> {
     }
 
     fn finish_simulation(&mut self) {
+        let mut child_is_proven = false;
         while let Some(id) = self.path.pop() {
-            self.tree.back_up(id);
+            // Results are read from the root's children, so its own value matters only once it may be proven.
+            if id != ROOT || child_is_proven {
+                self.tree.back_up(id);
+            }
+            child_is_proven = self.tree.nodes[id].proven;
         }
     }
 }

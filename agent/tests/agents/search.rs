@@ -142,8 +142,8 @@ fn search_converges_to_the_exact_value_of_dice_endgames() {
     for (variant, position) in [
         ("dice-chess:mode=throne,missing_piece=pass,quiet_limit=3", "8/8/8/3N4/8/5n2/8/8 w - - 0 1 3"),
         ("dice-chess:mode=throne,missing_piece=pass,quiet_limit=4", "8/3K4/8/8/8/6k1/8/8 b - - 0 1 6"),
-        ("dice-chess:mode=home-row,missing_piece=pass,quiet_limit=2", "8/8/1P6/8/8/8/5k2/8 w - - 0 1 1"),
-        ("dice-chess:check=capture-king,missing_piece=pass,quiet_limit=3", "7k/8/8/8/3N4/8/8/K7 w - - 0 1 3"),
+        ("dice-chess:mode=home-row,missing_piece=pass,quiet_limit=2", "8/1K6/8/8/8/8/5k2/8 w - - 0 1 6"),
+        ("dice-chess:check=capture-king,missing_piece=pass,quiet_limit=3", "7k/8/3N4/8/8/8/8/K7 w - - 0 1 3"),
     ] {
         let (game, state) = at(variant, position);
         let mut known = HashMap::new();
@@ -153,12 +153,10 @@ fn search_converges_to_the_exact_value_of_dice_endgames() {
             let (action, estimate) = decide(&game, &state, ByMaterial { values_chance, ..PLAIN }, 200_000);
             let after = game.after(&state, game.parse_action(&state, &action).unwrap());
             assert!((known[&after] - white_score).abs() < 1e-6, "{position}: {action}");
-            if game.actions(&state).len() > 1 {
-                let found = f64::from(estimate.unwrap().score());
-                assert!((found - exact).abs() < 1e-5, "{position}: {found}, not {exact}");
-            }
+            let found = f64::from(estimate.unwrap().score());
+            assert!((found - exact).abs() < 1e-5, "{position}: {found}, not {exact}");
         }
-        println!("{position}: {exact} over {} positions", known.len());
+        assert!((2.0 * exact).fract() != 0.0, "{position} hangs on the dice");
     }
 }
 

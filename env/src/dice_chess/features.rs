@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use cozy_chess::{BitBoard, Square, get_knight_moves};
+use cozy_chess::{BitBoard, Square, get_between_rays, get_knight_moves};
 
 use super::movegen::{CAMP, in_hand};
 use super::options::Goal;
@@ -22,8 +22,8 @@ const SIDE_FACTS: usize = UNDEFENDED + 2;
 const HAND: usize = SIDE_FACTS + 2;
 
 const TURN_FACTS: usize = HAND + 2;
-const FROZEN: usize = TURN_FACTS + 1;
-const INPUT_PLANES: usize = FROZEN + 1;
+const GOAL_FACTS: usize = TURN_FACTS + 1;
+const INPUT_PLANES: usize = GOAL_FACTS + 1;
 
 pub(super) const LAYOUT: PartLayout = Cues::layout(KINDS, ActionSpace::COMMON_KINDS + 2, INPUT_PLANES);
 
@@ -45,6 +45,12 @@ pub(super) fn encoding() -> Encoding {
     }
 }
 
+/// One flag for the number of faces of the die: the first for one, and none for none.
+#[inline]
+fn how_many(faces: u64) -> u64 {
+    1 << faces.count_ones() >> 1
+}
+
 /// What one side could do on its turn, from its own view. The `u64`s have a flag for each kind or face of the die.
 struct Prospects {
     /// Where each kind can move to.
@@ -64,9 +70,9 @@ impl DiceChess {
         let (board, other) = (&state.board, &state.board.flipped());
         board.push_pieces(features);
         let (attacks, other_attacks) = (self.attacks(board), self.attacks(other));
-        let defended = other_attacks.all.flip_ranks();
+        let (defended, opposed) = (other_attacks.all.flip_ranks(), attacks.all.flip_ranks());
         let prospects = self.push_side(0, board, &attacks, defended, features);
-        self.push_side(1, other, &other_attacks, attacks.all.flip_ranks(), features);
+        let other_prospects = self.push_side(1, other, &other_attacks, opposed, features);
         push_facts(features, TURN_FACTS, self.turn_facts(state, &prospects, defended));
         if state.phase == Phase::Placing {
             for (plane, board) in [(HAND, board), (HAND + 1, other)] {
@@ -75,7 +81,11 @@ impl DiceChess {
             }
         } else if self.options.goal == Goal::HomeRow {
             let [own, enemy] = [board, other].map(|board| (board.own & rank(8)).len());
-            push_facts(features, FROZEN, 1 << own | 1 << (9 + enemy) | 1 << (26 + own - enemy));
+            push_facts(features, GOAL_FACTS, 1 << own | 1 << (9 + enemy) | 1 << (26 + own - enemy));
+        } else {
+            let own = self.goal_facts(board, other, &prospects, defended);
+            let enemy = self.goal_facts(other, board, &other_prospects, opposed);
+            push_facts(features, GOAL_FACTS, own | enemy << 32);
         }
     }
 
@@ -108,7 +118,6 @@ impl DiceChess {
         let prospects = self.prospects(board, attacks, opposed);
         let Prospects { mobile, stuck, wild, threatening, .. } = prospects;
         let goal_faces = if threatening == 0 { 0 } else { threatening | wild };
-        let how_many = |faces: u64| 1 << faces.count_ones() >> 1;
         let [short, long] = board.castling_rights();
         let facts = on_rank(1, targets.hanging)
             | on_rank(2, threatening)
@@ -157,6 +166,27 @@ impl DiceChess {
             reach[Kind::King.index()] -= opposed;
         }
         reach
+    }
+
+    /// The fight for a goal of one square, a move ahead: which rolls make a threat, and which answer one.
+    #[inline]
+    fn goal_facts(&self, board: &Board, other: &Board, prospects: &Prospects, opposed: BitBoard) -> u64 {
+        let approaches = board.approaches(self.goal_squares(board));
+        let approaching = |allowed: BitBoard| {
+            let can = |kind: usize| !(prospects.reach[kind] & approaches[kind] & allowed).is_empty();
+            flags::<KINDS>(std::array::from_fn(can))
+        };
+        let mut parries = BitBoard::EMPTY;
+        if let Some(goal) = self.goal_squares(other).flip_ranks().next_square() {
+            for attacker in board.attackers(goal, board.occupied()) & board.enemy {
+                parries |= attacker.bitboard() | get_between_rays(attacker, goal);
+            }
+        }
+        let parrying = kinds_reaching(&prospects.reach, parries);
+        on_rank(1, approaching(BitBoard::FULL))
+            | on_rank(2, approaching(!opposed))
+            | on_rank(3, parrying)
+            | on_rank(4, how_many(if parrying == 0 { 0 } else { parrying | prospects.wild }))
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Encoding 1, as docs/environment.md describes it.
 
+use pulp::{Arch, Simd, WithSimd};
+
 use super::moves::PASS;
 use super::race::Race;
 use super::{FirstTo8, State};
@@ -44,6 +46,23 @@ impl Race {
 }
 
 pub(super) fn list(game: &FirstTo8, state: &State, features: &mut Vec<Feature>) {
+    Arch::new().dispatch(Listing(game, state, features));
+}
+
+/// Compiled once more by `pulp` for CPUs that count and find bits in one instruction.
+struct Listing<'a>(&'a FirstTo8, &'a State, &'a mut Vec<Feature>);
+
+impl WithSimd for Listing<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        write(self.0, self.1, self.2);
+    }
+}
+
+#[inline(always)]
+fn write(game: &FirstTo8, state: &State, features: &mut Vec<Feature>) {
     features.clear();
     let other = game.handed_over(state);
     push_plane(features, OWN_MEN, state.own);

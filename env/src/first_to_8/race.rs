@@ -2,7 +2,7 @@
 //! close games turn on them.
 
 use super::moves::safe_steps;
-use super::{FirstTo8, MEN_ON_RANK, State};
+use super::{FirstTo8, State};
 
 /// For each number of ranks, the files that men on some files can reach in that many.
 const CONES: [[u8; 256]; 8] = {
@@ -38,10 +38,11 @@ impl Race {
     /// The mover's race.
     #[inline(always)]
     pub fn of(game: &FirstTo8, state: &State) -> Self {
-        let count = |files: u8| i32::from(MEN_ON_RANK[usize::from(files)]);
+        let count = |files: u8| files.count_ones() as i32;
         let by_ranks_to_go = game.flip(state.own).to_le_bytes();
         let (gaps, arrived) = (game.board as u8 & !by_ranks_to_go[0], count(by_ranks_to_go[0]));
-        let mut race = Self { men: arrived, arrived, ranks_to_last_gap: i32::from(gaps != 0), ..Self::default() };
+        let mut race =
+            Self { men: arrived, arrived, ranks_to_last_gap: i32::from(gaps != 0), ..Self::default() };
         let (mut needed, mut ranks_to_target) = ((game.options.target as i32 - arrived).max(0), 0);
         let (mut useful_men, mut unreached_gaps) = (0, gaps);
         for ranks in 1..by_ranks_to_go.len() {

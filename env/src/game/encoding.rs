@@ -115,7 +115,7 @@ impl PartLayout {
 }
 
 /// Appends a feature for each square of `squares` on an 8×8 plane.
-#[inline]
+#[inline(always)]
 pub(crate) fn push_plane(features: &mut Vec<Feature>, plane: usize, mut squares: u64) {
     let first = (plane * SQUARES) as Feature;
     // An exact-size iterator spares the capacity check on every push.

@@ -83,7 +83,13 @@ impl<G: Game> Episode<G> {
                 Turn::Chance => {
                     if values_chance {
                         let (actions, policy) = Default::default();
-                        self.moments.push(Moment { state: self.state.clone(), value: None, actions, policy, strayed: false });
+                        self.moments.push(Moment {
+                            state: self.state.clone(),
+                            value: None,
+                            actions,
+                            policy,
+                            strayed: false,
+                        });
                     }
                     let outcome = game.random_action(&self.state, &mut self.dice, &mut self.scratch);
                     self.play(game, outcome);

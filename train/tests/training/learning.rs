@@ -80,3 +80,16 @@ fn own_inference_agrees_with_tch_for_every_shape_of_network() {
         assert_inference_agrees(&AnyGame::parse(variant).unwrap(), &trained(variant, &keys).bot);
     }
 }
+
+#[test]
+fn own_inference_agrees_with_tch_for_every_shipped_bot() {
+    for variant in
+        ["first-to-8", "dice-chess", "dice-chess:mode=throne", "dice-chess:mode=home-row", "dragon-chess"]
+    {
+        let game = AnyGame::parse(variant).unwrap();
+        assert_inference_agrees(
+            &game,
+            &Bot::from_bytes(evenboard_bots::shipped(game.variant()).unwrap(), variant).unwrap(),
+        );
+    }
+}
