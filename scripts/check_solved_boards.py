@@ -1,7 +1,7 @@
 """Holds the verdicts of `evenboard study --no-solve` against the solver, and prints a Markdown table.
 
 Each board is studied twice with configs/studies/solved-boards.toml: with trained bots, and with untrained
-networks as a control. Studies that are already in --out are reused.
+networks as a control (held-out boards have none). Studies that are already in --out are reused.
 """
 
 import argparse
@@ -80,9 +80,11 @@ def main() -> None:
     boards = (
         tuning_boards(args.binary) if args.held_out is None else held_out_boards(args.binary, args.held_out)
     )
-    arms = {"trained": ["--threads=1"], "untrained": ["--threads=1", "--games=0"]}
+    arms = {"trained": ["--threads=1"]}
+    if args.held_out is None:
+        arms["untrained"] = ["--threads=1", "--games=0"]
     right, opposite = dict.fromkeys(arms, 0), dict.fromkeys(arms, 0)
-    print("| board | truth | trained | untrained |\n|---|---|---|---|")
+    print(f"| board | truth | {' | '.join(arms)} |\n|---|---|{'---|' * len(arms)}")
     for board in boards:
         options, truth = board.partition(":")[2], run(args.binary, "solve", board)["result"]
         cells = []

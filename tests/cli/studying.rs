@@ -14,7 +14,7 @@ fn with_tiny_study() -> Sandbox {
     let config = format!(
         "games = 120\nnetwork.layers = [16, 16]\nselfplay.round_positions = 128\nlearner.batch_size = 64\n\
          monitor.checks = 1\nmonitor.games = 2\ncheckpoints.every_seconds = 0\nvariant.game = '{BOARD}'\n\
-         [study]\nseeds = 3\nsims = 8\npairing_games = 8\nsolve = false\nvary = ['komi=2']\n"
+         [study]\nSeeds = 3.0\nsims = 8\npairing_games = 8\nsolve = false\nvary = ['komi=2']\n"
     );
     fs::write(sandbox.path("tiny.toml"), config).unwrap();
     sandbox

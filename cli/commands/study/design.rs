@@ -16,6 +16,17 @@ use crate::output::log;
 impl Args {
     /// The design, and the folder that it belongs in.
     pub(super) fn design(&self) -> Result<(Design, PathBuf)> {
+        let (mut design, folder) = self.design_as_asked()?;
+        // A study tells its cells by the recipe's text, which another release may write with more keys.
+        if let Some(stored) = Design::stored_in(&folder)?
+            && read_recipe(&stored.recipe)? == read_recipe(&design.recipe)?
+        {
+            design.recipe = stored.recipe;
+        }
+        Ok((design, folder))
+    }
+
+    fn design_as_asked(&self) -> Result<(Design, PathBuf)> {
         let (source, is_file) = (Path::new(&self.source), AnyGame::names_file(&self.source));
         if is_file && source.is_dir() {
             let refuse = |reason| Failure::BadInput(format!("{} {reason}", self.source));

@@ -83,6 +83,7 @@ pub struct Balance {
 
 impl Balance {
     /// All the games that [`balance`] plays for this many agents and games for each.
+    #[doc(hidden)]
     pub fn total_games(agents: usize, games: u64) -> u64 {
         let agents = agents as u64;
         games

@@ -129,6 +129,7 @@ impl Findings {
     }
 
     /// Every change against the base with its `option=value,...`, single ones first.
+    #[doc(hidden)]
     pub fn shifts(&self) -> Vec<(String, Shift)> {
         let singles =
             self.effects.iter().map(|effect| (format!("{}={}", effect.option, effect.value), effect.shift));

@@ -79,7 +79,7 @@ pub enum WarningKind {
 
 impl WarningKind {
     /// Whether it makes a result unreliable.
-    pub fn is_serious(self) -> bool {
+    pub(crate) fn is_serious(self) -> bool {
         matches!(self, Self::Wide | Self::WeakBots | Self::Unsettled)
     }
 }
@@ -108,16 +108,18 @@ impl Judgement {
     }
 
     /// Whether most games are drawn.
-    pub fn is_drawish(&self) -> bool {
+    pub(crate) fn is_drawish(&self) -> bool {
         self.warnings.iter().any(|warning| warning.kind == WarningKind::Drawish)
     }
 
     /// What to call it within its study.
+    #[doc(hidden)]
     pub fn label(&self) -> &str {
         if self.change.is_empty() { "base" } else { &self.change }
     }
 
     /// The marks that belong beside its verdict.
+    #[doc(hidden)]
     pub fn marks(&self) -> Vec<&'static str> {
         let marks = [(self.proven, "proven"), (!self.reliable, "unreliable"), (self.is_drawish(), "drawish")];
         marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()

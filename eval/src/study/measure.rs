@@ -49,7 +49,7 @@ impl Method {
     }
 
     /// The games that bots play to measure one variant.
-    pub fn measuring_games(&self) -> u64 {
+    pub(super) fn measuring_games(&self) -> u64 {
         let (bots, pairings) = (self.seeds as u64, self.pairings().count() as u64);
         let diagnostics = self.ladder().len() as u64 + u64::from(self.sims > 1);
         (pairings + bots) * self.pairing_games + (pairings * diagnostics + 2 * bots) * self.diagnostic_games()

@@ -1,5 +1,7 @@
 //! The `[study]` table.
 
+use std::collections::HashSet;
+
 use evenboard_agent::plumbing::MAX_SIMULATIONS;
 use evenboard_agent::{Bot, Contestant};
 use evenboard_env::Game;
@@ -76,8 +78,14 @@ impl Settings {
             Some(Value::Table(table)) => table,
             Some(_) => return Err(file.error_at(TABLE, "`study` must be a table, as [study]").into()),
         };
+        let mut seen = HashSet::new();
         for (key, value) in table {
-            self.put(&key, value).map_err(|reason| file.error_at(&format!("{TABLE}.{key}"), reason))?;
+            let done = if seen.insert(normalise(&key)) {
+                self.put(&key, value)
+            } else {
+                Err(format!("`{key}` is given twice"))
+            };
+            done.map_err(|reason| file.error_at(&format!("{TABLE}.{key}"), reason))?;
         }
         Ok(())
     }
@@ -94,7 +102,13 @@ impl Settings {
             return Err(format!("[study] has no key `{key}`; {}", expected(key, table.keys())));
         };
         let shown = format!("study.{name} = {value}");
-        table[&name] = if name == "vary" && value.is_str() { Value::Array(vec![value]) } else { value };
+        table[&name] = match (&table[&name], value) {
+            (Value::Array(_), single @ Value::String(_)) => Value::Array(vec![single]),
+            (Value::Integer(_), Value::Float(number)) if number.fract() == 0.0 => {
+                Value::Integer(number as i64)
+            }
+            (_, value) => value,
+        };
         let changed: Self = table.try_into().map_err(|error| format!("{shown}: {}", error.message()))?;
         changed.check()?;
         *self = changed;

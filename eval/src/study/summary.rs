@@ -10,7 +10,7 @@ const EFFECTS_NAMED: usize = 4;
 
 impl Judgement {
     /// The verdict as a short sentence.
-    pub fn title(&self) -> &'static str {
+    pub(crate) fn title(&self) -> &'static str {
         match (self.measurement.proof.as_ref().and_then(|proof| proof.result), self.verdict) {
             (Some(Outcome::White), _) => "White wins with perfect play",
             (Some(Outcome::Draw), _) => "Perfect play is a draw",
@@ -24,7 +24,7 @@ impl Judgement {
     }
 
     /// The figures behind the verdict, and what they leave open.
-    pub fn evidence(&self) -> String {
+    pub(crate) fn evidence(&self) -> String {
         let (measurement, estimate) = (&self.measurement, &self.measurement.estimate);
         let mut text = match &measurement.proof {
             Some(Proof { result: Some(_), .. }) => {
