@@ -23,15 +23,14 @@ def main(variant: str = "first-to-8", steps: str = "300000") -> None:
         action, _ = model.predict(state.observation(), action_masks=state.action_mask(), deterministic=True)
         return int(action)
 
-    def rate(when: str, opponent: str) -> None:
-        result = evenboard.match(variant, ppo, opponent, games=400, opening=2)
+    def rate(when: str) -> None:
+        result = evenboard.match(variant, ppo, "random", games=400, opening=2)
         low, high = result["interval"]
-        print(f"{when}, against {opponent}: {result['score']:.1%} ({low:.1%} to {high:.1%})", flush=True)
+        print(f"{when}, against random: {result['score']:.1%} ({low:.1%} to {high:.1%})", flush=True)
 
-    rate("untrained", "random")
+    rate("untrained")
     model.learn(int(steps))
-    for opponent in ["random", "greedy"]:
-        rate(f"after {steps} steps", opponent)
+    rate(f"after {steps} steps")
 
 
 if __name__ == "__main__":

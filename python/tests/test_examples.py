@@ -17,6 +17,7 @@ def test_the_pettingzoo_loop_plays_a_game_to_its_end():
     assert sum(map(int, rewards)) == 0
 
 
-def test_the_onnx_player_is_rated(tmp_path):
-    Bot.untrained("first-to-8").save(tmp_path / "bot.onnx")
-    assert "score against random in first-to-8" in run("onnx_player.py", tmp_path / "bot.onnx")
+def test_the_onnx_player_beats_random(tmp_path):
+    Bot.shipped("first-to-8").save(tmp_path / "bot.onnx")
+    low = re.search(r"\((\S+)% to", run("onnx_player.py", tmp_path / "bot.onnx"))[1]
+    assert float(low) > 50

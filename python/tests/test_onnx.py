@@ -41,8 +41,10 @@ def assert_agreement(bot, session):
             assert np.allclose(policy, policies[rows], rtol=1e-3, atol=1e-20)
 
 
-def test_onnxruntime_agrees_with_an_untrained_bot(variant, cli, tmp_path):
-    bot = Bot.untrained(variant)
+@pytest.mark.parametrize("make", [Bot.shipped, Bot.untrained])
+def test_onnxruntime_agrees_with_our_inference(make, variant, cli, tmp_path):
+    bot = make(variant)
+    assert bot.variant == variant
     assert_agreement(bot, export(bot, cli, tmp_path))
 
 
