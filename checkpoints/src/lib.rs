@@ -1,9 +1,15 @@
-//! The trained bots that ship with Evenboard, as data.
+//! The trained bots that ship with Evenboard, as data. `make bots` trains them again.
 
 use evenboard_env::Variant;
 
 /// Each bot's game, its `mode` if the game has one, and its file.
-const BOTS: &[(&str, &str, &[u8])] = &[];
+static BOTS: [(&str, &str, &[u8]); 5] = [
+    ("first-to-8", "", include_bytes!("../first-to-8.bot")),
+    ("dice-chess", "checkmate", include_bytes!("../dice-chess-checkmate.bot")),
+    ("dice-chess", "throne", include_bytes!("../dice-chess-throne.bot")),
+    ("dice-chess", "home-row", include_bytes!("../dice-chess-home-row.bot")),
+    ("dragon-chess", "", include_bytes!("../dragon-chess.bot")),
+];
 
 /// The `.bot` file that ships for this variant's game and mode.
 pub fn shipped(variant: &Variant) -> Option<&'static [u8]> {

@@ -33,6 +33,7 @@ impl Evaluator for ByMaterial {
                         .zip(self.logits.iter().cycle())
                         .for_each(|(logit, given)| *logit = *given);
                 }
+                _ => {}
             }
         }
     }

@@ -172,9 +172,22 @@ impl Config {
                 self.init = std::path::absolute(folder.join(path)).ok().filter(|_| !path.is_empty());
                 Ok(())
             }
+            "monitor.opponents" => {
+                self.settings.assign(key, value)?;
+                let opponents = &mut self.settings.monitor.opponents;
+                opponents.iter_mut().for_each(|agent| *agent = anchored(agent, folder));
+                Ok(())
+            }
             _ => self.settings.assign(key, value),
         }
     }
+}
+
+/// An agent's text, with the path of a bot file made absolute.
+fn anchored(agent: &str, folder: &Path) -> String {
+    let path = std::path::absolute(folder.join(agent.trim())).ok();
+    let path = path.filter(|_| agent.to_lowercase().contains(".bot"));
+    path.map_or_else(|| agent.to_owned(), |path| path.to_string_lossy().into_owned())
 }
 
 fn check_version(file: &TomlFile) -> Result<(), TrainError> {

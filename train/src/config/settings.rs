@@ -202,6 +202,12 @@ impl Settings {
             checkpoints.every_seconds in 0.0..=86_400.0,
             checkpoints.keep in 0..=1000,
         ];
+        let is_engine = |agent: &&String| agent.trim().to_lowercase().starts_with("ugi:");
+        if let Some(engine) = self.monitor.opponents.iter().find(is_engine) {
+            let reason =
+                format!("`{engine}` is refused, since a config must not start a program; use `match` for it");
+            return Err(TrainError::setting("monitor.opponents", reason));
+        }
         Architecture::check_layers(&self.network.layers)
             .map_err(|why| TrainError::setting("network.layers", why))
     }

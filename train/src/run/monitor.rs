@@ -16,7 +16,8 @@ pub(super) struct Monitor<G: Game> {
 
 impl<G: Game> Monitor<G> {
     pub fn new(game: &G, Settings { monitor, seed, .. }: &Settings) -> Result<Self, TrainError> {
-        let opponents = monitor.opponents.iter().map(|text| Contestant::parse(text, game, |_| None));
+        let opponents =
+            monitor.opponents.iter().map(|text| Contestant::parse(text, game, evenboard_bots::shipped));
         let opponents = opponents
             .collect::<Result<_, _>>()
             .map_err(|error| TrainError::setting("monitor.opponents", error))?;

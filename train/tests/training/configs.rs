@@ -47,6 +47,8 @@ fn a_path_is_relative_to_its_config() {
             .to_toml()
             .contains("init = \"/runs/mön bot.bot\"")
     );
+    let watched = read(&format!("monitor.opponents = ['bot', 'old.bot:sims=4']\n{HEADER}")).unwrap();
+    assert!(watched.to_toml().contains(r#"opponents = ["bot", "/runs/old.bot:sims=4"]"#));
 }
 
 #[test]
@@ -63,6 +65,7 @@ fn mistakes_name_their_line_and_a_way_out() {
         ("", "[learner]\nbatch_size = 1.5", 4, "a whole number"),
         ("", "[learner]\nreuse = 1\nREUSE = 2", 0, "given twice"),
         ("", "[network]\nlayers = [100]", 4, "a multiple of 16"),
+        ("", "[monitor]\nopponents = ['UGI:engine']", 4, "must not start a program"),
         ("inference = \"torch\"\n", "", 1, "`native` or `tch`"),
         ("games = 5\nminutes = 1\n", "", 2, "only one of"),
         ("format_version = 2\n", "", 1, "upgrade"),
