@@ -9,7 +9,7 @@ TOOLS = .venv-tools
 VENV = .venv-python
 NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 
-.PHONY: help run build install test test-rust test-python test-browser lint bench bots libtorch
+.PHONY: help run build install test test-rust test-python test-browser lint bench fuzz bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,7 +43,7 @@ test-browser: libtorch $(NODE_TOOLS)
 
 lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and types
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --features evenboard-fuzz/libfuzzer --locked -- -D warnings
 	cargo clippy --no-default-features --locked -- -D warnings
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
@@ -53,6 +53,11 @@ lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and ty
 bench: build $(TOOLS)/bench-tools ## Compare our speed with OpenSpiel's, on a quiet machine
 	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check ./python
 	$(TOOLS)/bin/python scripts/bench.py $(EVENBOARD)
+
+fuzz: libtorch ## Fuzz the parsers for MINUTES; needs cargo-fuzz
+	mkdir -p target/fuzz-corpus
+	cargo fuzz run --sanitizer none --features libfuzzer parsers target/fuzz-corpus fuzz/inputs -- \
+		-max_total_time=$$((60 * MINUTES)) -timeout=10
 
 bots: build ## Train the shipped bots again from configs/
 	scripts/make_bots.sh $(EVENBOARD)

@@ -7,7 +7,8 @@ use std::error::Error;
 
 use evenboard_agent::{Bot, Contestant, Effort};
 use evenboard_env::{
-    Action, Encoding, EnvError, Feature, Game, GameSpec, OptionKind, OptionSpec, Outcome, Player, Turn, Variant,
+    Action, Encoding, EnvError, Feature, Game, GameSpec, OptionKind, OptionSpec, Outcome, Player, Turn,
+    Variant,
 };
 use evenboard_eval::{Schedule, Verdict, balance, play_match};
 use evenboard_train::{Config, Run, train};
@@ -103,12 +104,16 @@ impl Game for Twelve {
     fn parse_position(&self, text: &str) -> Result<State, EnvError> {
         let mut fields = text.split_whitespace();
         let mut total = |field| {
-            let total = fields.next().and_then(|text| text.parse().ok()).filter(|&total| total <= self.limit + 6);
+            let total =
+                fields.next().and_then(|text| text.parse().ok()).filter(|&total| total <= self.limit + 6);
             total.ok_or_else(|| EnvError::position(field, "is not a total that can be reached"))
         };
         let totals = [total("WHITE")?, total("BLACK")?];
         let phase = fields.next().and_then(|text| PHASES.iter().position(|&phase| phase == text));
-        Ok(State { totals, phase: phase.ok_or_else(|| EnvError::position("PHASE", format!("is not one of {PHASES:?}")))? })
+        Ok(State {
+            totals,
+            phase: phase.ok_or_else(|| EnvError::position("PHASE", format!("is not one of {PHASES:?}")))?,
+        })
     }
 
     fn action_text(&self, state: &State, action: Action) -> String {
@@ -125,7 +130,8 @@ impl Game for Twelve {
     }
 
     fn features(&self, state: &State, features: &mut Vec<Feature>) {
-        let [own, other] = [self.mover(state), !self.mover(state)].map(|side| usize::from(state.totals[side.index()]));
+        let [own, other] =
+            [self.mover(state), !self.mover(state)].map(|side| usize::from(state.totals[side.index()]));
         features.clear();
         features.extend([own, TOTALS + other, 2 * TOTALS + state.phase].map(|entry| entry as Feature));
     }
@@ -138,7 +144,9 @@ impl Game for Twelve {
 /// Trains a bot. Gives its score against random play, and White's score when it plays itself.
 fn measure(game: &Twelve) -> Result<[f64; 2], Box<dyn Error>> {
     let mut config = Config::new(game.variant());
-    for setting in ["games=15000", "network.layers=[32,16]", "selfplay.round_positions=512", "learner.batch_size=128"] {
+    for setting in
+        ["games=15000", "network.layers=[32,16]", "selfplay.round_positions=512", "learner.batch_size=128"]
+    {
         config.set(setting)?;
     }
     let bot = train(game, &config, &Run::in_memory())?.bot;
@@ -151,7 +159,9 @@ fn measure(game: &Twelve) -> Result<[f64; 2], Box<dyn Error>> {
 fn main() -> Result<(), Box<dyn Error>> {
     let game = Twelve::parse(&std::env::args().nth(1).unwrap_or_else(|| "twelve".to_owned()))?;
     let [against_random, white] = measure(&game)?.map(|score| 100.0 * score);
-    println!("The bot scores {against_random:.1}% against random play, and {white:.1}% as White against itself.");
+    println!(
+        "The bot scores {against_random:.1}% against random play, and {white:.1}% as White against itself."
+    );
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 
 mod balance;
 mod bench;
+mod completions;
 mod export;
 mod matches;
 mod perft;
@@ -58,6 +59,8 @@ pub enum Command {
     Serve(serve::Args),
     /// Run an agent as an engine that speaks the Universal Game Interface
     Ugi(ugi::Args),
+    /// Print a script that lets a shell complete these commands
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -78,6 +81,7 @@ impl Command {
             Self::Play(args) => play::run(args, output),
             Self::Serve(args) => serve::run(args, output),
             Self::Ugi(args) => ugi::run(args, output),
+            Self::Completions(args) => completions::run(args, output),
         }
     }
 }

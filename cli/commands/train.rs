@@ -165,8 +165,14 @@ fn watched(folder: &Path, resume: bool) -> Run {
     run
 }
 
+/// After Ctrl-C or a failed write, the run can go on from its last checkpoint.
 fn with_way_on(error: TrainError, folder: &Path) -> Failure {
-    let TrainError::Stopped { .. } = error else { return error.into() };
+    if error.is_bad_input()
+        || matches!(error, TrainError::Diverged { .. })
+        || !folder.join(CONFIG_FILE).exists()
+    {
+        return error.into();
+    }
     let [config, folder] =
         [&folder.join(CONFIG_FILE), folder].map(|path| shell_word(&path.display().to_string()));
     Failure::WhileRunning(format!("{error}; go on with: evenboard train {config} --out {folder} --resume"))

@@ -12,7 +12,7 @@ pub struct Args {
 pub fn run(_args: Args, _output: Output) -> Result {
     Err(Failure::WhileRunning(
         "this evenboard was built without training. In a checkout, `make install` fetches libtorch and installs \
-         one that can train"
+         one that can train; the README has the other ways"
             .to_owned(),
     ))
 }

@@ -58,6 +58,16 @@ fn bad_input_is_named() {
 }
 
 #[test]
+fn bash_completes_commands_and_flags() {
+    let sandbox = Sandbox::new();
+    fs::write(sandbox.path("script"), sandbox.text("completions Bash")).unwrap();
+    let ask = "source ./script; COMP_WORDS=(evenboard match --sp); COMP_CWORD=2; _evenboard evenboard --sp match; \
+               echo $COMPREPLY";
+    let output = std::process::Command::new("bash").args(["-c", ask]).current_dir(sandbox.path("")).output();
+    assert_eq!(output.unwrap().stdout, b"--sprt\n");
+}
+
+#[test]
 fn a_closed_pipe_is_no_panic() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

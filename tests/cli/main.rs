@@ -1,12 +1,16 @@
 //! The `evenboard` command, run as a user would run it.
 
 mod balancing;
+mod compatibility;
 mod engines;
 mod exporting;
+#[cfg(feature = "train")]
+mod faults;
 mod inspecting;
 mod measuring;
 mod playing;
 mod serving;
+mod shipped;
 mod solving;
 #[cfg(feature = "train")]
 mod studying;
