@@ -6,6 +6,9 @@ import pytest
 
 from helpers import ROOT, VARIANTS
 
+# onnxruntime would otherwise report its use to its makers. The examples' processes inherit this.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 
 @pytest.fixture(params=VARIANTS)
 def variant(request):
