@@ -59,7 +59,7 @@ fuzz: libtorch ## Fuzz the parsers for MINUTES; needs cargo-fuzz
 	cargo fuzz run --sanitizer none --features libfuzzer parsers target/fuzz-corpus fuzz/inputs -- \
 		-max_total_time=$$((60 * MINUTES)) -timeout=10
 
-bots: build ## Train the shipped bots again from configs/
+bots: build ## Train the shipped bots again from configs/shipped
 	scripts/make_bots.sh $(EVENBOARD)
 
 libtorch:

@@ -1,13 +1,12 @@
 """Compare one thread of Evenboard with OpenSpiel: `bench.py EVENBOARD`. Fails on a missed target."""
 
-import json
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import evenboard
+from command import run
 from peer_rates import open_spiel, rate
 
 # Both sides get the best of this many tries, since a shared machine only ever slows a measurement down.
@@ -55,8 +54,7 @@ def vector_rate(variant: str) -> float:
 
 
 def evenboard_rates(binary: str, variant: str) -> dict[str, float]:
-    command = [binary, "bench", variant, "--seconds", "1", "--json"]
-    result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    result = run(binary, "bench", variant, "--seconds", "1")
     rates = {key: value for key, value in result.items() if key.endswith("_per_s")}
     return rates | {"python_observed_steps_per_s": vector_rate(variant)}
 

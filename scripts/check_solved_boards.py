@@ -8,9 +8,10 @@ import argparse
 import csv
 import json
 import random
-import subprocess
 from pathlib import Path
 from typing import Any
+
+from command import run
 
 ROOT = Path(__file__).resolve().parent.parent
 CONFIG = ROOT / "configs/studies/solved-boards.toml"
@@ -27,13 +28,6 @@ SHAPES = [
     (4, 4, 1),
     (4, 5, 1),
 ]
-
-
-def run(binary: str, *arguments: str) -> Any:
-    done = subprocess.run([binary, *arguments, "--json"], capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise SystemExit(done.stderr)
-    return json.loads(done.stdout)
 
 
 def tuning_boards(binary: str) -> list[str]:
@@ -66,7 +60,7 @@ def study(binary: str, options: str, folder: Path, flags: list[str]) -> Any:
 
 
 def longest_training(folder: Path) -> float:
-    last_lines = (file.read_text().splitlines()[-1] for file in folder.glob("*/*/metrics.jsonl"))
+    last_lines = (file.read_text().splitlines()[-1] for file in folder.glob("*/*/*/metrics.jsonl"))
     return max(float(json.loads(line)["seconds"]) for line in last_lines)
 
 

@@ -7,6 +7,6 @@ shift
 
 for name in "$@"; do
     run=checkpoints/runs/shipped-$name
-    "$evenboard" train "configs/$name.toml" --out "$run" --resume
+    "$evenboard" train "configs/shipped/$name.toml" --out "$run" --resume
     "$evenboard" export "$run" --out "checkpoints/$name.bot" --half --force
 done

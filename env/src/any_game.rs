@@ -137,14 +137,17 @@ impl Game for AnyGame {
         forward!(self, &state.0, |game, state| game.first_mover(state))
     }
 
+    #[inline]
     fn legal_actions(&self, state: &AnyState, actions: &mut Vec<Action>) {
         forward!(self, &state.0, |game, state| game.legal_actions(state, actions))
     }
 
+    #[inline]
     fn apply(&self, state: &mut AnyState, action: Action) {
         forward!(self, &mut state.0, |game, state| game.apply(state, action))
     }
 
+    #[inline]
     fn chance_weight(&self, state: &AnyState, outcome: Action) -> u32 {
         forward!(self, &state.0, |game, state| game.chance_weight(state, outcome))
     }
@@ -178,6 +181,7 @@ impl Game for AnyGame {
         forward!(self, &state.0, |game, state| game.features(state, features))
     }
 
+    #[inline]
     fn input_features(&self, state: &AnyState, features: &mut Vec<Feature>) {
         forward!(self, &state.0, |game, state| game.input_features(state, features))
     }
@@ -233,6 +237,7 @@ impl Game for AnyGame {
         forward!(self, &state.0, |game, state| game.action_view(state, action))
     }
 
+    #[inline]
     fn winning_action(&self, state: &AnyState, actions: &[Action]) -> Option<Action> {
         forward!(self, &state.0, |game, state| game.winning_action(state, actions))
     }

@@ -148,3 +148,12 @@ fn a_run_has_a_report_in_which_text_stays_text() {
             && !report.contains("://")
     );
 }
+
+#[test]
+fn every_study_config_can_be_planned() {
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/configs/studies")).unwrap() {
+        let sandbox = Sandbox::new();
+        fs::copy(entry.unwrap().path(), sandbox.path("study.toml")).unwrap();
+        assert!(!sandbox.json("study study.toml --plan").as_array().unwrap().is_empty());
+    }
+}
