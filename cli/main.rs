@@ -12,7 +12,7 @@ mod progress;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::output::Output;
@@ -29,7 +29,9 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // A negative number is then refused as out of range, not as an unknown flag.
+    let parser = Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true));
+    let cli = Cli::from_arg_matches(&parser.get_matches()).unwrap_or_else(|error| error.exit());
     match cli.command.run(Output::new(cli.json)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => failure.report(),

@@ -71,7 +71,7 @@ impl<G: Game> Contestant<G> {
             name if Path::new(spec.name).is_dir() && !name.is_empty() => {
                 Err(spec.error("is a folder; a finished run's bot is the file final.bot in it"))
             }
-            name => Err(spec.error(format!("no such agent; {}", expected(name, NAMES)))),
+            name => Err(spec.error(format!("no such agent{}", expected(name, NAMES)))),
         }
     }
 }
@@ -114,9 +114,7 @@ impl<'a> Spec<'a> {
                 "ms" => (&mut milliseconds, MAX_MILLISECONDS),
                 _ if key == work_key => (&mut work, most),
                 _ => {
-                    return Err(
-                        self.error(format!("no setting `{key}`; {}", expected(&key, [work_key, "ms"])))
-                    );
+                    return Err(self.error(format!("no setting `{key}`{}", expected(&key, [work_key, "ms"]))));
                 }
             };
             let number = value.replace('_', "").parse().ok().filter(|number| (1..=most).contains(number));

@@ -100,6 +100,7 @@ fn bad_input_makes_no_folder() {
     sandbox.refuses(&train("--set init=gone.bot"), "gone.bot: cannot be read");
     sandbox.refuses(&train("--set variant.rows=3"), "set rows=2");
     sandbox.refuses(&train("--minutes inf"), "out of range");
+    sandbox.refuses(&train("--minutes -1"), "-1 is out of range");
     sandbox.refuses(&train("--games 1 --minutes 1"), "--minutes");
     sandbox.refuses(&train("--resume"), "has no run of");
     assert!(!sandbox.path("checkpoints").exists());

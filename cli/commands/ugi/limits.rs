@@ -47,7 +47,7 @@ impl Limits {
                 }
                 _ => {
                     let hint = expected(word, WORDS);
-                    return Err(Failure::BadInput(format!("`go` takes no `{}`; {hint}", excerpt(word))));
+                    return Err(Failure::BadInput(format!("`go` takes no `{}`{hint}", excerpt(word))));
                 }
             };
             // A clock that has run out is negative.

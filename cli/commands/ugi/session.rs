@@ -188,5 +188,5 @@ fn split_at_word<'a>(words: &'a [&'a str], keyword: &str) -> (&'a [&'a str], &'a
 }
 
 fn unknown(what: &str, word: &str, allowed: &[&str]) -> Failure {
-    Failure::BadInput(format!("unknown {what} `{}`; {}", excerpt(word), expected(word, allowed)))
+    Failure::BadInput(format!("unknown {what} `{}`{}", excerpt(word), expected(word, allowed)))
 }

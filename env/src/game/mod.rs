@@ -230,7 +230,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         }
         named.sort();
         let hint = expected(text, named.iter().map(|(name, _)| name));
-        Err(EnvError::action(text, format!("not legal in `{}`; {hint}", self.position(state))))
+        Err(EnvError::action(text, format!("not legal in `{}`{hint}", self.position(state))))
     }
 
     /// The player's legal action that has this index.

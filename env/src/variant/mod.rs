@@ -111,7 +111,7 @@ impl Variant {
             Some(spec) => Ok(Self::new(spec)),
             None => {
                 let hint = expected(name, games.iter().map(|spec| spec.name));
-                Err(EnvError::Variant(format!("unknown game `{}`; {hint}", name.trim())))
+                Err(EnvError::Variant(format!("unknown game `{}`{hint}", name.trim())))
             }
         }
     }
@@ -128,7 +128,7 @@ impl Variant {
         let (options, wanted) = (self.spec.options, normalise(option));
         options.iter().position(|known| normalise(known.name) == wanted).ok_or_else(|| {
             let hint = expected(option, options.iter().map(|known| known.name));
-            EnvError::option(option.trim(), format!("{} has no such option; {hint}", self.spec.name))
+            EnvError::option(option.trim(), format!("{} has no such option{hint}", self.spec.name))
         })
     }
 

@@ -126,7 +126,7 @@ impl OptionKind {
             }
             Self::Choice(choices) => match choices.iter().find(|choice| normalise(choice) == word) {
                 Some(&choice) => Ok(OptionValue::Text(choice.to_owned())),
-                None => Err(format!("`{text}` is not a value of it; {}", expected(text, choices))),
+                None => Err(format!("`{text}` is not a value of it{}", expected(text, choices))),
             },
             Self::Position => Ok(OptionValue::Text(text.to_owned())),
         }

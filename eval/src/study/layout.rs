@@ -101,7 +101,7 @@ fn axes(base: &Variant, vary: &[String]) -> Result<Vec<Vec<Change>>, EvalError> 
             text.split_once('=').map_or((text.as_str(), None), |(name, list)| (name, Some(list)));
         let option = spec.option(name).ok_or_else(|| {
             let names = spec.options.iter().map(|option| option.name).chain(["all"]);
-            fail(format!("{} has no such option; {}", spec.name, expected(name, names)))
+            fail(format!("{} has no such option{}", spec.name, expected(name, names)))
         })?;
         let values =
             values.map_or_else(|| usual_values(option), |list| list.split(',').map(str::to_owned).collect());

@@ -99,7 +99,7 @@ impl Settings {
     fn put(&mut self, key: &str, value: Value) -> Result<(), String> {
         let mut table = Table::try_from(&*self).map_err(|error| error.to_string())?;
         let Some(name) = table.keys().find(|name| normalise(name) == normalise(key)).cloned() else {
-            return Err(format!("[study] has no key `{key}`; {}", expected(key, table.keys())));
+            return Err(format!("[study] has no key `{key}`{}", expected(key, table.keys())));
         };
         let shown = format!("study.{name} = {value}");
         table[&name] = match (&table[&name], value) {
@@ -139,7 +139,7 @@ impl Method {
         let name = self.reference.split(':').next().unwrap_or_default();
         if !REFERENCES.contains(&normalise(name).as_str()) || self.reference.matches(':').count() > 1 {
             return Err(format!(
-                "study.reference = `{}` is no baseline; {}",
+                "study.reference = `{}` is no baseline{}",
                 self.reference,
                 expected(name, REFERENCES)
             ));

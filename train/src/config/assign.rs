@@ -8,6 +8,9 @@ use crate::TrainError;
 
 /// Keys that the config handles itself, since they may be absent.
 const OPTIONAL_KEYS: [&str; 3] = ["games", "minutes", "init"];
+/// Tables of a config that are read elsewhere.
+const OTHERS_TABLES: [&str; 2] = ["variant", "study"];
+const CHOICES: [(&str, [&str; 2]); 2] = [("inference", ["native", "tch"]), ("device", ["cpu", "cuda"])];
 
 /// Every value of a table under its dotted key.
 pub(crate) fn flatten(table: &Table) -> Vec<(String, Value)> {
@@ -39,6 +42,7 @@ impl Settings {
         };
         *slot = like(current, value)
             .ok_or_else(|| TrainError::setting(key, format!("{value} is not {}", kind(current))))?;
+        check_choice(key, slot)?;
         let changed: Self = table.try_into().map_err(|error| TrainError::setting(key, error.message()))?;
         changed.check()?;
         *self = changed;
@@ -52,14 +56,29 @@ fn unknown_key(key: &str, known: &[(String, Value)]) -> TrainError {
     let section = |key: &str| key.rsplit_once('.').map(|(section, _)| normalise(section));
     let misplaced: Vec<_> = keys().filter(|known| last(known) == last(key)).collect();
     let neighbours: Vec<_> = keys().filter(|known| section(known) == section(key)).map(last).collect();
-    let hint = match () {
-        () if !misplaced.is_empty() => format!("did you mean `{}`?", misplaced.join("` or `")),
-        () if section(key).is_some() && !neighbours.is_empty() => {
-            expected(&last(key), neighbours.iter().map(|name| name.replace('-', "_")))
+    let mut sections: Vec<_> = keys().filter_map(section).chain(OTHERS_TABLES.map(str::to_owned)).collect();
+    sections.dedup();
+    let reason = match section(key) {
+        Some(name) if name == "study" => "only `evenboard study` reads this table".to_owned(),
+        _ if !misplaced.is_empty() => format!("no such key; did you mean `{}`?", misplaced.join("` or `")),
+        Some(name) if neighbours.is_empty() => format!("no such table{}", expected(&name, sections)),
+        _ => {
+            let mut names: Vec<_> = neighbours.iter().map(|name| name.replace('-', "_")).collect();
+            names.extend(sections.into_iter().filter(|_| section(key).is_none()));
+            format!("no such key{}", expected(&last(key), names))
         }
-        () => expected(key, keys()),
     };
-    TrainError::setting(key, format!("no such key; {hint}"))
+    TrainError::setting(key, reason)
+}
+
+/// A key whose value is a word must have one of its own.
+fn check_choice(key: &str, value: &Value) -> Result<(), TrainError> {
+    match (CHOICES.iter().find(|(own, _)| *own == key), value.as_str()) {
+        (Some((_, words)), Some(word)) if !words.contains(&word) => {
+            Err(TrainError::setting(key, format!("`{word}` is not a value of it{}", expected(word, words))))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// `value` as the type of `model`, if it can be read so without loss.

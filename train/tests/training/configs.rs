@@ -56,7 +56,10 @@ fn mistakes_name_their_line_and_a_way_out() {
     for (before, after, line, message) in [
         ("", "[learner]\nlearnig_rate = 1", 4, "did you mean `learning_rate`?"),
         ("", "[lerner]\nreuse = 1", 4, "did you mean `learner.reuse`?"),
-        ("", "[lerner]", 3, "no such key"),
+        ("", "[lerner]", 3, "did you mean `learner`?"),
+        ("", "[studdy]\nseeds = 3", 4, "no such table; did you mean `study`?"),
+        ("", "[study]\nseeds = 3", 4, "only `evenboard study` reads this table"),
+        ("device = \"cdua\"\n", "", 1, "did you mean `cuda`?"),
         ("simulations = 4\n", "", 1, "did you mean `selfplay.simulations`?"),
         ("", "games = 5", 3, "has no such option"),
         ("", "[learner]\nreuse = \"2\"", 4, "is not a number"),
@@ -66,7 +69,7 @@ fn mistakes_name_their_line_and_a_way_out() {
         ("", "[learner]\nreuse = 1\nREUSE = 2", 0, "given twice"),
         ("", "[network]\nlayers = [100]", 4, "a multiple of 16"),
         ("", "[monitor]\nopponents = ['UGI:engine']", 4, "must not start a program"),
-        ("inference = \"torch\"\n", "", 1, "`native` or `tch`"),
+        ("inference = \"torch\"\n", "", 1, "(allowed: native, tch)"),
         ("games = 5\nminutes = 1\n", "", 2, "only one of"),
         ("format_version = 2\n", "", 1, "upgrade"),
     ] {
