@@ -39,3 +39,17 @@ fn a_bot_says_when_the_rules_are_not_its_own() {
         Sandbox::new().exits_with(0, "match dice-chess:mode=throne,opener=black bot random --games 2");
     assert!(String::from_utf8(output.stderr).unwrap().contains("trained on dice-chess:mode=throne,"));
 }
+
+#[cfg(feature = "train")]
+#[test]
+fn each_bot_was_made_by_its_config() {
+    for (name, _) in SHIPPED {
+        let bot = Bot::load(in_repository(&format!("checkpoints/{name}.bot"))).unwrap();
+        let path = in_repository(&format!("configs/shipped/{name}.toml"));
+        let config = evenboard_train::Config::load(path.to_str().unwrap()).unwrap().to_toml();
+        let config = serde_json::to_value(config.parse::<toml::Table>().unwrap()).unwrap();
+        for (key, value) in bot.training()["config"].as_object().unwrap() {
+            assert_eq!(config[key], *value, "{name}: {key}");
+        }
+    }
+}
