@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 COLOURS = {"white": "#b86a00", "black": "#4650c8", "fair": "#0d8068", "unclear": "#7b828e"}
-WIDTH, LEFT, RIGHT, TOP, ROW = 820, 330, 660, 52, 30
+WIDTH, LEFT, RIGHT, TOP, ROW = 850, 330, 660, 52, 30
 
 
 @dataclass
@@ -80,6 +80,8 @@ def table_line(judged: Any) -> str:
     def ranged(estimate: Any) -> str:
         return "{:.1%} ({:.1%} to {:.1%})".format(estimate["score"], *estimate["interval"])
 
+    if judged["proven"]:
+        return f"| `{judged['variant']}` | {judged['score']:.0%} | {judged['verdict']}, proven | | | | |"
     cells = [
         f"`{judged['variant']}`" + ("" if judged["rank"] else " again"),
         ranged(judged),
