@@ -9,7 +9,7 @@ TOOLS = .venv-tools
 VENV = .venv-python
 NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 
-.PHONY: help run build install test test-rust test-python test-browser lint bench fuzz bots libtorch
+.PHONY: help run build install test test-build test-rust test-python test-browser lint bench fuzz bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -25,20 +25,21 @@ install: libtorch ## Put `evenboard` on cargo's path
 
 test: test-rust test-python test-browser ## Run every test
 
-test-rust: libtorch $(TOOLS)/test-tools
+# One build serves all three suites. maturin would choose other features, and so build everything again.
+test-build: libtorch
+	cargo build --workspace --lib --bins --tests --locked
+
+test-rust: test-build $(TOOLS)/test-tools
 	cargo test --workspace --locked
 	$(TOOLS)/bin/python scripts/check_tensorboard.py target/debug/evenboard
 
-# Built with --tests so that it shares everything with `cargo test`; maturin would choose other features.
-test-python: libtorch $(VENV)/installed
-	cargo build --workspace --lib --bins --tests --locked
+test-python: test-build $(VENV)/installed
 	rm -rf target/python && mkdir target/python && cp -R python/evenboard target/python
 	cp target/debug/libevenboard_python.$(if $(filter Darwin,$(shell uname)),dylib,so) \
 		target/python/evenboard/_core.abi3.so
 	PYTHONPATH="$(CURDIR)/target/python" $(VENV)/bin/pytest --quiet python/tests
 
-test-browser: libtorch $(NODE_TOOLS)
-	cargo test --workspace --locked --no-run
+test-browser: test-build $(NODE_TOOLS)
 	npm --prefix tests/browser test
 
 lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and types
@@ -81,3 +82,5 @@ $(NODE_TOOLS): tests/browser/package-lock.json
 	npm --prefix tests/browser ci --no-audit --no-fund
 
 export VARIANT MINUTES
+# Under `make --jobs`, cargo would look for a job server that it cannot reach.
+unexport MAKEFLAGS MFLAGS

@@ -9,9 +9,11 @@ import evenboard
 from command import run
 from peer_rates import open_spiel, rate
 
-# Both sides get the best of this many tries, since a shared machine only ever slows a measurement down.
-TRIES = 3
+# Both sides get their best round, since a shared machine only ever slows a measurement down.
+ROUNDS = 5
 VECTOR_ENVS = 256
+
+Rates = dict[str, float]
 
 
 class Comparison(NamedTuple):
@@ -53,25 +55,28 @@ def vector_rate(variant: str) -> float:
     return rate(lambda: len(envs.step(envs.sample_actions())[0]))
 
 
-def evenboard_rates(binary: str, variant: str) -> dict[str, float]:
+def evenboard_rates(binary: str, variant: str) -> Rates:
     result = run(binary, "bench", variant, "--seconds", "1")
     rates = {key: value for key, value in result.items() if key.endswith("_per_s")}
     return rates | {"python_observed_steps_per_s": vector_rate(variant)}
 
 
-def best_of(measure: Callable[[], dict[str, float]]) -> dict[str, float]:
-    tries = [measure() for _ in range(TRIES)]
-    return {key: max(rates[key] for rates in tries) for key in tries[0]}
+def best_rates(measures: dict[str, Callable[[], Rates]]) -> dict[str, Rates]:
+    """Each round takes every measure in turn, so that a slow spell does not fall on one of them alone."""
+    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(ROUNDS)]
+    return {
+        name: {key: max(each[name][key] for each in rounds) for key in rounds[0][name]} for name in measures
+    }
 
 
 def main(binary: str) -> None:
-    peers = {name: best_of(partial(open_spiel, name)) for name in dict.fromkeys(c.peer for c in COMPARISONS)}
-    variants = dict.fromkeys(c.variant for c in COMPARISONS)
-    own = {variant: best_of(partial(evenboard_rates, binary, variant)) for variant in variants}
+    peers = {each.peer: partial(open_spiel, each.peer) for each in COMPARISONS}
+    own = {each.variant: partial(evenboard_rates, binary, each.variant) for each in COMPARISONS}
+    best = best_rates({**peers, **own})
     print("| variant | measure | Evenboard | OpenSpiel | ratio | target |\n|---|---|---|---|---|---|")
     missed = []
     for variant, key, peer, peer_key, target in COMPARISONS:
-        ours, theirs = own[variant][key], peers[peer][peer_key]
+        ours, theirs = best[variant][key], best[peer][peer_key]
         rates = f"{ours:,.0f} | {theirs:,.0f} ({peer})"
         print(f"| `{variant}` | {key} | {rates} | {ours / theirs:,.0f} | {target or ''} |")
         if target and ours / theirs < target:
