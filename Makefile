@@ -9,7 +9,7 @@ TOOLS = .venv-tools
 VENV = .venv-python
 NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 
-.PHONY: help run build install test test-build test-rust test-python test-browser lint bench fuzz bots libtorch
+.PHONY: help run build install test test-build test-rust test-python test-browser lint bench bench-threads fuzz bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -54,6 +54,9 @@ lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and ty
 bench: build $(TOOLS)/bench-tools ## Compare our speed with OpenSpiel's, on a quiet machine
 	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check ./python
 	$(TOOLS)/bin/python scripts/bench.py $(EVENBOARD)
+
+bench-threads: build ## Compare training on two threads with one, on a quiet machine
+	$(PYTHON) scripts/bench_threads.py $(EVENBOARD)
 
 fuzz: libtorch ## Fuzz the parsers for MINUTES; needs cargo-fuzz
 	mkdir -p target/fuzz-corpus
