@@ -12,7 +12,7 @@ NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 .PHONY: help run build install test test-build test-rust test-python test-browser lint bench bench-threads fuzz bots libtorch
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 run: build ## Train a bot for three minutes and measure it (VARIANT=..., MINUTES=...)
 	@scripts/first_run.sh $(EVENBOARD) "$$VARIANT" "$$MINUTES"
