@@ -1,19 +1,16 @@
 """Compare one thread of Evenboard with OpenSpiel: `bench.py EVENBOARD`. Fails on a missed target."""
 
 import sys
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import evenboard
 from command import run
 from peer_rates import open_spiel, rate
+from rounds import Rates, best_rates
 
-# Both sides get their best round, since a shared machine only ever slows a measurement down.
 ROUNDS = 5
 VECTOR_ENVS = 256
-
-Rates = dict[str, float]
 
 
 class Comparison(NamedTuple):
@@ -61,18 +58,10 @@ def evenboard_rates(binary: str, variant: str) -> Rates:
     return rates | {"python_observed_steps_per_s": vector_rate(variant)}
 
 
-def best_rates(measures: dict[str, Callable[[], Rates]]) -> dict[str, Rates]:
-    """Each round takes every measure in turn, so that a slow spell does not fall on one of them alone."""
-    rounds = [{name: measure() for name, measure in measures.items()} for _ in range(ROUNDS)]
-    return {
-        name: {key: max(each[name][key] for each in rounds) for key in rounds[0][name]} for name in measures
-    }
-
-
 def main(binary: str) -> None:
     peers = {each.peer: partial(open_spiel, each.peer) for each in COMPARISONS}
     own = {each.variant: partial(evenboard_rates, binary, each.variant) for each in COMPARISONS}
-    best = best_rates({**peers, **own})
+    best = best_rates({**peers, **own}, ROUNDS)
     print("| variant | measure | Evenboard | OpenSpiel | ratio | target |\n|---|---|---|---|---|---|")
     missed = []
     for variant, key, peer, peer_key, target in COMPARISONS:

@@ -1,9 +1,11 @@
 """Compare training on two threads with one: `bench_threads.py EVENBOARD`. Fails on a missed target."""
 
 import sys
+from functools import partial
 from tempfile import TemporaryDirectory
 
 from command import run
+from rounds import Rates, best_rates
 
 ROUNDS = 3
 TARGET = 1.6
@@ -17,19 +19,20 @@ GAMES = {
 }
 
 
-def seconds(binary: str, variant: str, threads: int) -> float:
+def training_rates(binary: str, variant: str, threads: int) -> Rates:
     with TemporaryDirectory() as folder:
         flags = [f"--games={GAMES[variant]}", f"--threads={threads}", "--balance-games=1", f"--out={folder}"]
-        return float(run(binary, "train", variant, "--set=monitor.checks=0", *flags)["seconds"])
+        seconds = run(binary, "train", variant, "--set=monitor.checks=0", *flags)["seconds"]
+    return {"games_per_s": GAMES[variant] / seconds}
 
 
 def main(binary: str) -> None:
     trials = [(variant, threads) for variant in GAMES for threads in (1, 2)]
-    rounds = [{trial: seconds(binary, *trial) for trial in trials} for _ in range(ROUNDS)]
+    best = best_rates({trial: partial(training_rates, binary, *trial) for trial in trials}, ROUNDS)
     print("| variant | games a second, one thread | two | ratio |\n|---|---|---|---|")
     missed = []
-    for variant, games in GAMES.items():
-        one, two = (games / min(each[variant, threads] for each in rounds) for threads in (1, 2))
+    for variant in GAMES:
+        one, two = (best[variant, threads]["games_per_s"] for threads in (1, 2))
         print(f"| `{variant}` | {one:,.0f} | {two:,.0f} | {two / one:.2f} |")
         if two / one < TARGET:
             missed.append(variant)
