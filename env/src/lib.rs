@@ -48,6 +48,7 @@ pub use variant::{GameSpec, OptionKind, OptionSpec, OptionValue, Variant};
 /// What Evenboard's other crates need. It may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
+    pub use crate::game::Patience;
     pub use crate::gym::{Entry, write_entries};
     pub use crate::rules_file::{
         Review, Warning, check_text, described_rules, key_table, library_names, library_specs, remember,

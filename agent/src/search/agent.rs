@@ -1,14 +1,20 @@
+use std::time::Duration;
+
+use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, GameRng};
 use evenboard_support::clock::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::alpha_beta::{AlphaBeta, Decision};
+use super::sure_win::sure_win;
 use super::{MAX_SIMULATIONS, Search, SearchSettings};
 use crate::agent::require_decision;
 use crate::{Agent, AgentError, Effort, Evaluator, PlayStyle, Wdl};
 
 /// The first batch of simulations of a search that can be cut short.
 const FIRST_BATCH: u32 = 16;
+/// Working out an endgame cannot be cut short, so it is left out of a search that has less time.
+const HURRIED_BELOW: Duration = Duration::from_secs(1);
 
 /// From this many evaluations on, alpha-beta is the stronger search.
 const ALPHA_BETA_FROM: u32 = 300;
@@ -89,6 +95,15 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
         SearchSettings::for_play(&self.style, self.method, simulations)
     }
 
+    fn win_without_search(&mut self, game: &G, state: &G::State) -> Option<Action> {
+        if self.effort.work.is_some_and(|work| work <= 1) {
+            return None;
+        }
+        let is_hurried = self.effort.time.is_some_and(|time| time < HURRIED_BELOW);
+        game.legal_actions(state, &mut self.line);
+        sure_win(game, state, &self.line, if is_hurried { Patience::Brief } else { Patience::Long })
+    }
+
     /// Halving must know its budget, so a search against the clock runs in batches that double.
     fn search_in_batches(&mut self, game: &G, state: &G::State, most: u32, rng: &mut GameRng) {
         let began = Instant::now();
@@ -121,6 +136,11 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
 impl<G: Game, E: Evaluator<G> + Send> Agent<G> for SearchAgent<G, E> {
     fn act(&mut self, game: &G, state: &G::State, rng: &mut GameRng) -> Result<Action, AgentError> {
         require_decision(game, state)?;
+        if let Some(action) = self.win_without_search(game, state) {
+            self.estimate = Some(Wdl { win: 1.0, ..Wdl::default() });
+            self.line = vec![action];
+            return Ok(action);
+        }
         self.evaluator.begin_search();
         if self.uses_alpha_beta() {
             let Decision { action, estimate } =

@@ -3,6 +3,7 @@
 mod agent;
 mod alpha_beta;
 mod gumbel;
+mod sure_win;
 
 pub use agent::{SearchAgent, SearchMethod};
 pub(crate) use gumbel::argmax;

@@ -5,6 +5,7 @@ mod analysis;
 mod baselines;
 mod bot_files;
 mod by_material;
+mod endgames;
 mod quantised;
 mod search;
 

@@ -95,6 +95,7 @@ macro_rules! one_of {
                 fn view() -> View;
                 fn action_view(action: Action) -> ActionView;
                 fn winning_action(actions: &[Action]) -> Option<Action>;
+                fn known_outcome(patience: $crate::plumbing::Patience) -> Option<Outcome>;
                 fn random_action(rng: &mut GameRng, scratch: &mut Vec<Action>) -> Action;
                 fn perft(depth: usize) -> u64;
             }

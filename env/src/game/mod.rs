@@ -13,7 +13,7 @@ use encoding::set_bits;
 pub use encoding::{
     ActionParts, ActionShape, Encoding, Feature, PATTERNS_PER_ACTION, PartLayout, PatternRule,
 };
-pub use types::{Action, Outcome, Player, Turn};
+pub use types::{Action, Outcome, Patience, Player, Turn};
 
 use crate::view::{ActionView, View};
 use crate::{EnvError, GameRng, Variant};
@@ -233,6 +233,13 @@ pub trait Game: Clone + Send + Sync + 'static {
     fn winning_action(&self, state: &Self::State, actions: &[Action]) -> Option<Action> {
         let won = Turn::Over(Outcome::win(self.mover(state)));
         actions.iter().copied().find(|&action| self.turn(&self.after(state, action)) == won)
+    }
+
+    /// The result of perfect play, where the game has its own way to tell. With the same patience, it then also
+    /// knows every state that follows.
+    #[doc(hidden)]
+    fn known_outcome(&self, _state: &Self::State, _patience: Patience) -> Option<Outcome> {
+        None
     }
 
     /// A uniformly random action, or a chance outcome by its weight, in a state that is not over.

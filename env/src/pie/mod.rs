@@ -2,6 +2,7 @@
 
 mod encoding;
 
+use crate::game::Patience;
 use crate::view::{ActionView, View, title};
 use crate::{
     Action, ActionParts, ActionShape, Encoding, EnvError, Feature, Game, GameRng, Outcome,
@@ -66,6 +67,15 @@ impl<S> PieState<S> {
     fn seat(&self, colour: Player) -> Player {
         if self.stage == Stage::Swapped { !colour } else { colour }
     }
+
+    /// A result for the colours as one for the seats.
+    fn seated(&self, outcome: Outcome) -> Outcome {
+        match outcome {
+            Outcome::White => Outcome::win(self.seat(Player::White)),
+            Outcome::Black => Outcome::win(self.seat(Player::Black)),
+            Outcome::Draw => Outcome::Draw,
+        }
+    }
 }
 
 impl<G: Game> Pie<G> {
@@ -90,9 +100,8 @@ impl<G: Game> Game for Pie<G> {
         match self.game.turn(&state.inner) {
             _ if state.is_offer() => Turn::Player(self.mover(state)),
             Turn::Player(colour) => Turn::Player(state.seat(colour)),
-            Turn::Over(Outcome::White) => Turn::Over(Outcome::win(state.seat(Player::White))),
-            Turn::Over(Outcome::Black) => Turn::Over(Outcome::win(state.seat(Player::Black))),
-            other => other,
+            Turn::Over(outcome) => Turn::Over(state.seated(outcome)),
+            Turn::Chance => Turn::Chance,
         }
     }
 
@@ -302,6 +311,13 @@ impl<G: Game> Game for Pie<G> {
 
     fn winning_action(&self, state: &Self::State, actions: &[Action]) -> Option<Action> {
         if state.is_offer() { None } else { self.game.winning_action(&state.inner, actions) }
+    }
+
+    fn known_outcome(&self, state: &Self::State, patience: Patience) -> Option<Outcome> {
+        let is_chosen = matches!(state.stage, Stage::Kept | Stage::Swapped);
+        is_chosen
+            .then(|| self.game.known_outcome(&state.inner, patience))?
+            .map(|outcome| state.seated(outcome))
     }
 
     fn playout(

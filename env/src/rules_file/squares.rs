@@ -29,6 +29,12 @@ pub(super) fn all_if(condition: bool) -> u64 {
     u64::from(condition).wrapping_neg()
 }
 
+/// The squares, and all above them.
+#[inline(always)]
+pub(super) fn and_above(squares: u64) -> u64 {
+    [8, 16, 32].iter().fold(squares, |squares, shift| squares | squares << shift)
+}
+
 /// An offset of a player's as White sees it.
 pub(super) fn for_side(side: Player, (files, ranks): Offset) -> Offset {
     if side == Player::White { (files, ranks) } else { (-files, -ranks) }

@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hash};
 
+use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 use evenboard_support::clock::Instant;
 use foldhash::quality::FixedState;
@@ -180,6 +181,9 @@ impl<'a, G: Game, E: Evaluator<G>> Descent<'a, G, E> {
                     {
                         return self.worth_for(mover, &game.after(state, forced), depth, window);
                     }
+                    if let Some(outcome) = game.known_outcome(state, Patience::Brief) {
+                        return self.note_known(key, Worth::of(outcome, mover));
+                    }
                 }
                 self.evaluate(state, Entry { key, ..Entry::default() })?
             }
@@ -278,6 +282,14 @@ impl<'a, G: Game, E: Evaluator<G>> Descent<'a, G, E> {
         }
         self.stacks.edges.truncate(first);
         Some(if lowest == highest { Worth { logit: lowest, draw } } else { Worth::expected(score, draw) })
+    }
+
+    /// What the game knows takes time to work out, so it counts as an evaluation.
+    fn note_known(&mut self, key: u64, worth: Worth) -> Option<Worth> {
+        self.evaluations_left = self.evaluations_left.checked_sub(1)?;
+        let (bound, depth) = (Bound::Exact, f32::INFINITY);
+        self.table.put(Entry { key, estimate: worth, worth, bound, depth, ..Entry::default() });
+        Some(worth)
     }
 
     /// Spends one evaluation on a state.

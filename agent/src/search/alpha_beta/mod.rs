@@ -9,7 +9,7 @@ mod table;
 mod value;
 
 use descent::{Descent, Stacks, Window, key_of};
-use evenboard_env::{Action, Game, GameRng, Outcome, Turn, Variant};
+use evenboard_env::{Action, Game, GameRng, Turn, Variant};
 use evenboard_support::clock::Instant;
 use rand::RngExt;
 use table::Table;
@@ -54,6 +54,7 @@ impl AlphaBeta {
         self.table = None;
     }
 
+    /// For a decision with no action that wins at once.
     pub fn decide<G: Game>(
         &mut self,
         game: &G,
@@ -64,10 +65,6 @@ impl AlphaBeta {
         rng: &mut GameRng,
     ) -> Decision {
         let actions = game.actions(state);
-        if let Some(action) = game.winning_action(state, &actions) {
-            let mover = game.mover(state);
-            return Decision { action, estimate: Some(Worth::of(Outcome::win(mover), mover).wdl()) };
-        }
         if let [action] = actions[..] {
             return Decision { action, estimate: None };
         }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 
 use crate::Wdl;
+use crate::search::sure_win::sure_win;
 use crate::softmax::{exp_of_negative, largest, normalise};
 
 pub(super) type NodeId = usize;
@@ -139,17 +141,25 @@ impl<S> Tree<S> {
     }
 
     /// Adds a node with its edges. With `look_ahead`, one where the mover can win at once is proven, and has that
-    /// action alone.
+    /// action alone. One whose result the game knows is proven too, but a root must still find an action.
     pub fn add<G: Game<State = S>>(&mut self, game: &G, state: S, look_ahead: bool) -> NodeId {
         let turn = game.turn(&state);
         let mut outcome = turn.outcome();
         game.legal_actions(&state, &mut self.scratch);
-        if let (Turn::Player(player), true) = (turn, look_ahead)
-            && let Some(win) = game.winning_action(&state, &self.scratch)
-        {
-            self.scratch.clear();
-            self.scratch.push(win);
-            outcome = Some(Outcome::win(player));
+        if let (Turn::Player(player), true) = (turn, look_ahead) {
+            let is_root = self.nodes.is_empty();
+            let win = if is_root {
+                sure_win(game, &state, &self.scratch, Patience::Brief)
+            } else {
+                game.winning_action(&state, &self.scratch)
+            };
+            if let Some(win) = win {
+                self.scratch.clear();
+                self.scratch.push(win);
+                outcome = Some(Outcome::win(player));
+            } else if !is_root {
+                outcome = game.known_outcome(&state, Patience::Brief);
+            }
         }
         let edges = self.actions.len()..self.actions.len() + self.scratch.len();
         self.actions.extend_from_slice(&self.scratch);

@@ -1,12 +1,15 @@
 //! Encoding 1. Its shape depends only on the number of kinds of piece.
 //!
 //! The inputs are a plane for each of the mover's kinds and then the opponent's, in the file's order, five planes
-//! of marked squares, and packed facts about each side and the turn. The cues follow: for each kind the squares
-//! from which it would threaten the goal, the attacked squares, and three planes that make the state exact.
+//! of marked squares, packed facts about each side and the turn, and with few kinds the [tactics](super::tactics).
+//! The cues follow: for each kind the squares from which it would threaten the goal, the attacked squares, and three
+//! planes that make the state exact.
 
 use super::Engine;
+use super::facts::Facts;
 use super::space::PROMOTIONS;
 use super::state::{Manner, Move, Phase, State};
+use super::tactics::TACTIC_WORDS;
 use crate::rules_file::rules::{Ending, MAX_KINDS, When};
 use crate::rules_file::squares::{all_if, each, has};
 use crate::{Action, ActionParts, Encoding, PartLayout, Player};
@@ -23,37 +26,6 @@ const SIDE_FACTS: usize = 64;
 const TURN_FACTS: usize = 128;
 pub(super) const MAX_PLANES: usize = 80;
 
-/// Writes runs of flags one after another.
-struct Facts<'a> {
-    words: &'a mut [u64],
-    at: usize,
-}
-
-impl Facts<'_> {
-    /// The next `size` flags, at most 64.
-    #[inline(always)]
-    fn flags(&mut self, flags: u64, size: usize) {
-        let (word, shift) = (self.at / 64, self.at % 64);
-        self.words[word] |= flags << shift;
-        if shift + size > 64 {
-            self.words[word + 1] |= flags >> (64 - shift);
-        }
-        self.at += size;
-    }
-
-    /// One of the next `size` flags, the last for any greater value, or none.
-    #[inline(always)]
-    fn one_of(&mut self, value: Option<u32>, size: usize) {
-        self.flags(value.map_or(0, |value| 1 << value.min(size as u32 - 1)), size);
-    }
-
-    /// The same for a difference, with zero in the middle.
-    #[inline(always)]
-    fn lead(&mut self, lead: Option<i32>, most: i32) {
-        self.one_of(lead.map(|lead| (most + lead).max(0) as u32), 2 * most as usize + 1);
-    }
-}
-
 /// One side's pieces, and the squares on which they could capture.
 struct Army {
     pieces: [u64; MAX_KINDS],
@@ -68,10 +40,14 @@ fn count_size(kinds: usize) -> usize {
     }
 }
 
+fn tactic_words(kinds: usize) -> usize {
+    if kinds <= FEW_KINDS { TACTIC_WORDS } else { 0 }
+}
+
 fn input_planes(kinds: usize) -> usize {
     let pairs = if kinds <= PAIRED_KINDS { kinds * kinds } else { kinds };
     let for_each_side = kinds * (count_size(kinds) + 4 + 1) + 2 * pairs + SIDE_FACTS;
-    2 * kinds + MARK_PLANES + (2 * for_each_side + 2 * kinds + TURN_FACTS).div_ceil(64)
+    2 * kinds + MARK_PLANES + (2 * for_each_side + 2 * kinds + TURN_FACTS).div_ceil(64) + tactic_words(kinds)
 }
 
 pub(super) fn encoding(kinds: usize, actions: usize) -> Encoding {
@@ -125,9 +101,12 @@ impl Engine {
         let (kinds, mover) = (self.rules.kinds.len(), state.side);
         let seen = |squares| self.outlook.squares(mover, squares);
         let armies = [self.army(state, mover), self.army(state, !mover)];
+        let (words, tactics) = words.split_at_mut(words.len() - tactic_words(kinds));
+        if let Ok(tactics) = tactics.try_into() {
+            self.write_tactics(state, tactics);
+        }
         let (planes, facts) = words.split_at_mut(2 * kinds + MARK_PLANES);
-        facts.fill(0);
-        let mut facts = Facts { words: facts, at: 0 };
+        let mut facts = Facts::new(facts);
         let mut distances = [None; 2];
         for (place, side) in [mover, !mover].into_iter().enumerate() {
             let (army, other) = (&armies[place], &armies[1 - place]);
@@ -231,7 +210,7 @@ impl Engine {
         for count in counts {
             facts.one_of(count, 9);
         }
-        facts.at += SIDE_FACTS - (6 + 6 + 2 + 6 + 16 + 3 * 9);
+        facts.skip(SIDE_FACTS - (6 + 6 + 2 + 6 + 16 + 3 * 9));
         (marks, steps)
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::Engine;
 use super::features::MAX_PLANES;
 use super::state::{Manner, Move, Phase, State};
-use crate::game::list_planes;
+use crate::game::{Patience, list_planes};
 use crate::native::natively;
 use crate::notation::dialects;
 use crate::rules_file::squares::each;
@@ -276,6 +276,11 @@ impl Game for FileGame {
             #[inline(always)]
             || self.engine.find_win(state, actions),
         )
+    }
+
+    #[inline]
+    fn known_outcome(&self, state: &State, patience: Patience) -> Option<Outcome> {
+        self.engine.last_move.as_ref()?.outcome(state, patience)
     }
 
     fn playout(&self, state: &mut State, rng: &mut GameRng, scratch: &mut Vec<Action>) -> (Outcome, usize) {

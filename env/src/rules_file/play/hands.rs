@@ -4,7 +4,7 @@ use super::Engine;
 use super::state::State;
 use crate::Player;
 use crate::rules_file::rules::{Hands, Kinds, MAX_KINDS};
-use crate::rules_file::squares::each;
+use crate::rules_file::squares::{and_above, each};
 
 /// Where each count stands in [`State::hands`].
 #[derive(Clone, Debug, Default)]
@@ -66,16 +66,13 @@ impl Engine {
     /// Where a side may drop a piece, before its kind narrows that.
     #[inline(always)]
     pub(super) fn drop_squares(&self, state: &State, side: Player) -> u64 {
+        self.landings(self.rules.grid.all & !state.board.occupied(), side)
+    }
+
+    /// The same among these empty squares.
+    #[inline(always)]
+    pub(super) fn landings(&self, empty: u64, side: Player) -> u64 {
         let Some(hands) = &self.rules.hands else { return 0 };
-        let empty = self.rules.grid.all & !state.board.occupied();
-        let mut squares = empty & hands.region[side.index()];
-        if hands.gravity {
-            let mut above = empty << 8;
-            for shift in [8, 16, 32] {
-                above |= above << shift;
-            }
-            squares &= !above;
-        }
-        squares
+        empty & hands.region[side.index()] & !(if hands.gravity { and_above(empty << 8) } else { 0 })
     }
 }

@@ -86,6 +86,13 @@ impl Engine {
         self.can_move_safely(state, side, kinds)
     }
 
+    /// Whatever that does to a royal piece.
+    #[inline(always)]
+    pub(super) fn can_capture(&self, state: &State, side: Player) -> bool {
+        let scope = Scope { others: false, ..Scope::all(side, self.rules.every_kind()) };
+        self.scan(state, scope, &mut AnyMove).is_break()
+    }
+
     fn can_move_safely(&self, state: &State, side: Player, kinds: Kinds) -> bool {
         // One test of the first move found is cheaper than finding the pins.
         let mut any_safe = |set: MoveSet| {

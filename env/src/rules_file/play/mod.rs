@@ -3,25 +3,33 @@
 mod apply;
 mod endings;
 mod evaluation;
+mod facts;
 mod features;
 mod game;
 mod hands;
+mod last_move;
 mod legal;
+mod men;
 mod movegen;
 mod notation;
 mod playout;
 mod position;
 mod safety;
+mod shots;
 mod space;
 mod state;
 mod symmetry;
 mod tables;
+mod tactics;
+mod threats;
 mod validate;
 mod view;
 mod winning;
 
 pub(crate) use game::FileGame;
 use hands::HandFields;
+use last_move::LastMove;
+use men::Men;
 use space::{ActionSpace, Outlook};
 use state::{Board, Move, Phase, State};
 use tables::Tables;
@@ -61,6 +69,9 @@ pub(super) struct Engine {
     has_only_moves: bool,
     counts_checks: bool,
     counts_moves: bool,
+    /// Short cuts that only some games have.
+    men: Option<Men>,
+    last_move: Option<LastMove>,
 }
 
 impl Engine {
@@ -111,8 +122,12 @@ impl Engine {
             has_only_moves: !is_set_up && rules.dice.is_none() && rules.attacks.is_empty(),
             counts_checks: rules.endings.goals().iter().any(|goal| goal.when == When::Checks),
             counts_moves: rules.endings.quiet.is_some() || rules.endings.length.is_some(),
+            men: None,
+            last_move: None,
             rules,
         };
+        engine.men = Men::new(&engine);
+        engine.last_move = LastMove::new(&engine);
         engine.rings = Player::BOTH.map(|side| engine.rings_of(side));
         engine.worth = engine.piece_worths();
         engine.square_worths = Player::BOTH.map(|side| {

@@ -52,7 +52,7 @@ impl Choice {
 
 /// The set bit that has `rank` others below it, found by halving.
 #[inline(always)]
-fn nth_bit(bits: u64, mut rank: u32) -> u8 {
+pub(super) fn nth_bit(bits: u64, mut rank: u32) -> u8 {
     let mut at = 0;
     for width in [32, 16, 8, 4, 2, 1] {
         let below = (bits >> at & ((1 << width) - 1)).count_ones();
@@ -76,6 +76,10 @@ impl Engine {
             Choice { sets: [MoveSet::default(); MAX_SETS], totals: [0; MAX_SETS], len: 0, total: 0 };
         let mut steps = 0;
         loop {
+            if let (Some(men), Phase::Moving) = (&self.men, state.phase) {
+                steps += men.play_on(state, rng);
+                self.begin_turn(state);
+            }
             let action = match state.phase {
                 Phase::Over(outcome, _) => return (outcome, steps),
                 Phase::Rolling => {

@@ -12,6 +12,12 @@ pub(super) struct Board {
 }
 
 impl Board {
+    /// A board with only the first kind of piece.
+    #[inline(always)]
+    pub fn of_men(sides: [u64; 2]) -> Self {
+        Self { sides, kind_bits: [0; 4] }
+    }
+
     #[inline(always)]
     pub fn of(&self, side: Player) -> u64 {
         self.sides[side.index()]

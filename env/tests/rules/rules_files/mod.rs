@@ -5,6 +5,7 @@ mod library;
 mod mistakes;
 mod parts;
 mod random_files;
+mod short_cuts;
 
 use evenboard_env::plumbing::remember;
 use evenboard_env::{AnyGame, EnvError, Variant};
