@@ -27,10 +27,11 @@ impl TomlFile {
 
     /// Parses `text`, which messages will call `path`.
     pub fn parse(path: &Path, text: &str) -> Result<Self, FileError> {
-        let table = text.parse().map_err(|error: toml::de::Error| FileError {
-            path: path.to_owned(),
-            line: error.span().map(|span| line_at(text, span.start)),
-            reason: format!("not valid TOML: {}", error.message()),
+        let table = text.parse().map_err(|error: toml::de::Error| {
+            let line = error.span().map(|span| line_at(text, span.start));
+            let written = line.and_then(|line| text.lines().nth(line - 1)).unwrap_or_default();
+            let reason = format!("not valid TOML: {}{}", error.message(), cure(error.message(), written));
+            FileError { path: path.to_owned(), line, reason }
         })?;
         Ok(Self { path: path.to_owned(), table, text: text.to_owned() })
     }
@@ -53,6 +54,20 @@ impl TomlFile {
             table = inner;
         }
         line
+    }
+}
+
+/// What to do about the slips of someone who does not know TOML.
+fn cure(message: &str, line: &str) -> &'static str {
+    match line.split('#').next().unwrap_or_default() {
+        _ if message.contains("duplicate key") => {
+            "; it is also higher up in the file, so make the change there"
+        }
+        line if line.contains(['“', '”', '„', '‘', '’']) => {
+            "; the quotes are curly, as a word processor makes them, and must be straight: \""
+        }
+        _ if message.contains("must be quoted") => "; write words in quotes, as in key = \"some words\"",
+        _ => "",
     }
 }
 

@@ -155,8 +155,14 @@ impl Reader<'_> {
         if !self.has("dice") {
             return Ok(None);
         }
-        let face =
-            |name| if name == "any" { Ok(None) } else { self.kind_named("dice.faces", name).map(Some) };
+        let face = |name: &str| match self.kind_named("dice.faces", name) {
+            _ if name == "any" => Ok(None),
+            Err(_) if name.parse::<u32>().is_ok() => Err(Fault::new(
+                "dice.faces",
+                "each face names the piece that must move, as in faces = [\"pawn\", \"pawn\", \"any\"]; a roll for a capture is [attacks.NAME]",
+            )),
+            kind => kind.map(Some),
+        };
         let faces = self.words("dice.faces").map(face).collect::<Result<Vec<_>, _>>()?;
         if !(2..=MAX_FACES).contains(&faces.len()) {
             return Err(Fault::new(

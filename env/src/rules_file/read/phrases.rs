@@ -34,7 +34,10 @@ pub(super) fn parse_move(text: &str) -> Result<Vec<Term>, String> {
     else {
         let first = text.split(' ').next().unwrap_or_default();
         if first.chars().skip(1).all(char::is_lowercase) && first.len() > 2 {
-            return Err(format!("`{text}` does not begin with a way to move{}", expected(first, VERBS)));
+            return Err(format!(
+                "`{text}` does not begin with a way to move{}; a king's is `step any way`, a rook's `slide straight` and a knight's `leap 2x1`",
+                expected(first, VERBS)
+            ));
         }
         return betza::parse(text);
     };

@@ -99,6 +99,19 @@ pub(in crate::rules_file) const KEYS: &[Key] = &[
     key("count.wins", Choice(&["more", "fewer"]), "more", "which count wins; equal is a draw"),
 ];
 
+const ENDINGS_HINT: &str =
+    "; losing a piece is `extinction`, arriving somewhere is `reach`, and being stuck is `no-move`";
+
+/// Where a key that stands in the wrong table should be, if only one table has it.
+fn home_of(name: &str) -> Option<String> {
+    if ["about", "extends"].contains(&name) {
+        return Some("at the top of the file, above the first [table]".to_owned());
+    }
+    let mut tables = KEYS.iter().filter_map(|key| key.path.strip_suffix(name)?.strip_suffix('.'));
+    let table = tables.next().filter(|_| tables.next().is_none())?;
+    Some(format!("under [{}]", table.replace('*', "NAME")))
+}
+
 impl Key {
     /// The key that a dotted path is a case of.
     pub fn at(path: &str) -> Result<&'static Self, String> {
@@ -112,6 +125,7 @@ impl Key {
             if near.is_empty() {
                 let table = parts[..depth].join(".");
                 return Err(match depth {
+                    _ if let Some(home) = home_of(part) => format!("`{part}` belongs {home}"),
                     0 => {
                         let top = ["name", "about", "extends"].into_iter().chain(names).chain(["options"]);
                         format!("a rules file has no `{part}`{}", expected(part, top))
@@ -144,7 +158,8 @@ impl Key {
     /// The one spelling of a value, free of commas, so that it can stand in a variant's text.
     pub fn canonical(&self, text: &str) -> Result<String, String> {
         if self.kind != Text {
-            return self.kind.parse(text).map(|value| value.to_string());
+            let hint = if self.path == "endings.*.when" { ENDINGS_HINT } else { "" };
+            return self.kind.parse(text).map(|value| value.to_string()).map_err(|reason| reason + hint);
         }
         let (between_words, between_items) = if self.spelling == Picture { ("", "/") } else { (" ", "+") };
         let items =

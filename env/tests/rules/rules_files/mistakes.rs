@@ -34,6 +34,15 @@ fn each_mistake_is_told_at_its_line() {
         ("count.komi = 1", 3, "no ending counts"),
         ("[options.fast]\nhelp = 'x'", 3, "changes nothing"),
         ("format-version = 2", 3, "upgrade"),
+        ("[pieces.pawn]\nmoves = 'like a king'", 4, "a king's is `step any way`"),
+        ("[pieces.pawn]\nmoves = “step forward”", 4, "quotes are curly"),
+        ("[pieces.pawn]\nmoves = step forward", 4, "write words in quotes"),
+        ("[pieces.pawn]\n[pieces.pawn]", 4, "also higher up"),
+        ("[board]\nfaces = ['pawn', 'any']", 4, "`faces` belongs under [dice]"),
+        ("royal = true", 3, "belongs under [pieces.NAME]"),
+        ("[board]\nabout = 'A game.'", 4, "belongs at the top"),
+        ("[dice]\nfaces = [1, 2, 3]", 4, "each face names the piece"),
+        ("[endings.caught]\nwhen = 'captured'", 4, "losing a piece is `extinction`"),
         ("moves = [", 3, "not valid TOML"),
     ] {
         let error = check_text("my.toml", &format!("name = 'mine'\nextends = 'chess'\n{lines}"))
