@@ -1,13 +1,13 @@
 //! A solved position, as front ends report it.
 
-use evenboard_agent::{AgentError, Contestant, Solver};
+use evenboard_agent::{AgentError, Contestant, Solution, Solver};
 use evenboard_env::{Action, Game, Outcome, Player};
 use serde::Serialize;
 
 use crate::{EvalError, VERSION};
 
 /// A second or two. A limit on work, and not on time, gives the same answer on every machine.
-pub(crate) const QUICK_STEPS: u64 = 8_000_000;
+const QUICK_STEPS: u64 = 8_000_000;
 
 /// The keys of `solve --json`, which docs/balance.md explains.
 #[derive(Clone, Debug, Serialize)]
@@ -46,10 +46,13 @@ pub(crate) fn sorted_texts<G: Game>(game: &G, state: &G::State, actions: &[Actio
     texts
 }
 
+/// Solves the start, if that is quick.
+pub(crate) fn solve_quickly<G: Game>(game: &G) -> Result<Solution, AgentError> {
+    Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(QUICK_STEPS).solve(&game.start())
+}
+
 /// Who plays a game that has no bot: `perfect` if the game is small enough, and otherwise a plain search.
 pub fn stand_in<G: Game>(game: &G) -> Result<Contestant<G>, EvalError> {
-    let solution =
-        Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(QUICK_STEPS).solve(&game.start());
-    let is_small = solution.is_ok_and(|solution| solution.undecided.is_empty());
+    let is_small = solve_quickly(game).is_ok_and(|solution| solution.undecided.is_empty());
     Ok(Contestant::parse(if is_small { "perfect" } else { "mcts:sims=200" }, game, |_| None)?)
 }

@@ -196,6 +196,7 @@ impl ActionView {
 }
 
 /// A side's name at the start of a sentence.
-pub(crate) fn title(side: Player) -> &'static str {
+#[doc(hidden)]
+pub fn title(side: Player) -> &'static str {
     ["White", "Black"][side.index()]
 }

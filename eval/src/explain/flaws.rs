@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use evenboard_agent::Contestant;
 use evenboard_agent::plumbing::forced_win_within;
+use evenboard_env::view::title;
 use evenboard_env::{Game, GameRng, Outcome, Player};
 use evenboard_support::words::{counted, percent, percent_range};
 
@@ -29,10 +30,6 @@ const IDLE_SHARE: f64 = 0.01;
 const LUCK_SCORE: f64 = 0.62;
 const LUCK_GAMES: u64 = 400;
 const LUCK_SEARCHER: &str = "mcts:sims=100";
-
-fn title(side: Player) -> &'static str {
-    ["White", "Black"][side.index()]
-}
 
 fn share(part: usize, stories: &[Story]) -> f64 {
     part as f64 / stories.len() as f64

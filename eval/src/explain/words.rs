@@ -1,5 +1,6 @@
 //! An explanation's main results as sentences.
 
+use evenboard_env::view::title;
 use evenboard_support::words::{listed, percent, percent_range, points, signed_range};
 
 use super::results::{Explanation, Opening, PieceValue, Scored, SetUps};
@@ -37,7 +38,7 @@ impl SetUps {
     /// How much the side's set-up decides.
     #[doc(hidden)]
     pub fn words(&self) -> String {
-        let side = ["White", "Black"][self.side.index()];
+        let side = title(self.side);
         if self.interval[0] > 0.0 {
             format!(
                 "{side}'s best set-up scores {} more than its worst ({}).",

@@ -1,12 +1,12 @@
 //! Cells that the solver settles.
 
-use evenboard_agent::{AgentError, Contestant, Solver};
+use evenboard_agent::{AgentError, Contestant};
 use evenboard_env::{Game, Outcome};
 
 use super::measure::random_rung;
 use super::{CellSpec, Measurement, Proof, Rung};
 use crate::balance::level;
-use crate::solved::{QUICK_STEPS, sorted_texts};
+use crate::solved::{solve_quickly, sorted_texts};
 use crate::{Estimate, EvalError, Schedule, Verdict};
 
 /// The proven result, if the spec allows one and the variant is small enough.
@@ -16,11 +16,10 @@ pub(super) fn prove<G: Game>(game: &G, spec: &CellSpec) -> Result<Option<Measure
         return Ok(None);
     }
     let start = game.start();
-    let solution =
-        match Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(QUICK_STEPS).solve(&start) {
-            Err(AgentError::TooLarge(_)) => return Ok(None),
-            solution => solution?,
-        };
+    let solution = match solve_quickly(game) {
+        Err(AgentError::TooLarge(_)) => return Ok(None),
+        solution => solution?,
+    };
     // A short forced win can be proven in a game whose other lines are too large to play perfectly.
     let profile = if solution.undecided.is_empty() {
         let schedule =

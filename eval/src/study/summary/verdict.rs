@@ -67,9 +67,8 @@ impl Judgement {
             sentences.push("This result is unreliable.".to_owned());
         }
         let is_urgent = |kind: WarningKind| kind.is_serious() || kind == WarningKind::StoppedShort;
-        sentences.extend(
-            self.shown_warnings().filter(|warning| is_urgent(warning.kind)).map(|warning| warning.advice()),
-        );
+        let urgent = || self.shown_warnings().filter(|warning| is_urgent(warning.kind));
+        sentences.extend(urgent().map(|warning| warning.advice()));
         if measured.estimate.interval != [0.0, 1.0] {
             sentences.push(format!(
                 "With 95% confidence, White's score is {}.",
@@ -82,6 +81,10 @@ impl Judgement {
         }
         sentences.extend(self.settling());
         sentences.extend(measured.doubt.map(largest_doubt));
+        // A remedy comes first, and a second command beside it would only confuse.
+        if urgent().any(|warning| warning.remedy.is_some()) {
+            return sentences;
+        }
         if let Some(Further { bots, games, cost }) = measured.to_halve {
             sentences.push(format!(
                 "To halve the interval, add `--half-width {:.3}`: at least {bots} bots and {games} games, which adds {cost:.1} times \
