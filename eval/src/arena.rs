@@ -11,9 +11,9 @@ use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
 use rayon::prelude::*;
 
 use crate::book::playable;
+use crate::opening::random_opening;
 use crate::{EvalError, Schedule};
 
-const OPENING_ATTEMPTS: usize = 1000;
 /// Games that each thread gets between two hand-overs. More would waste games after an early stop; fewer would
 /// leave threads idle while the last game of a batch ends.
 const BATCH_PER_THREAD: u64 = 32;
@@ -203,40 +203,4 @@ impl<'a, G: Game> Arena<'a, G> {
         (&start, &actions).hash(&mut hasher);
         Ok(PlayedGame { seating, actions, estimates, outcome, luck, fingerprint: hasher.finish() })
     }
-}
-
-/// Plays `decisions` random decisions that offer a choice, and draws again if they end the game. Gives the state
-/// that they reach and every action on the way.
-pub fn random_opening<G: Game>(
-    game: &G,
-    start: &G::State,
-    decisions: u32,
-    rng: &mut GameRng,
-) -> Result<(G::State, Vec<Action>), EvalError> {
-    let mut scratch = Vec::new();
-    for _ in 0..OPENING_ATTEMPTS {
-        let (mut state, mut actions, mut made) = (start.clone(), Vec::new(), 0);
-        while game.turn(&state).outcome().is_none() {
-            if made == decisions {
-                return Ok((state, actions));
-            }
-            game.legal_actions(&state, &mut scratch);
-            made += u32::from(scratch.len() > 1 && game.turn(&state) != Turn::Chance);
-            let action = game.random_action(&state, rng, &mut scratch);
-            game.apply(&mut state, action);
-            actions.push(action);
-        }
-    }
-    Err(EvalError::Setting(format!(
-        "an opening of {decisions} random decisions ended {} in each of {OPENING_ATTEMPTS} tries; use a shorter one",
-        game.variant()
-    )))
-}
-
-/// The longest random opening of at most `decisions` that leaves the game going. Ten tries show that it does.
-pub fn longest_opening<G: Game>(game: &G, decisions: u32) -> u32 {
-    let fits = |&decisions: &u32| {
-        (0..10).all(|seed| random_opening(game, &game.start(), decisions, &mut GameRng::new(seed)).is_ok())
-    };
-    (0..=decisions).rev().find(fits).unwrap_or(0)
 }

@@ -4,7 +4,7 @@ use evenboard_agent::Contestant;
 use evenboard_env::Game;
 use serde::Serialize;
 
-use crate::arena::longest_opening;
+use crate::opening::longest_opening;
 use crate::{EvalError, Schedule, play_match};
 
 /// Random decisions at the start of each game, so that one opening does not decide a step.

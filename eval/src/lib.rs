@@ -21,6 +21,7 @@ mod error;
 mod explain;
 mod learning_curve;
 mod matches;
+mod opening;
 mod record;
 mod record_file;
 mod repeats;
@@ -51,7 +52,6 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
-    pub use crate::arena::{longest_opening, random_opening};
     pub use crate::balance::balance_so_far;
     pub use crate::explain::{
         Answer, Example, Explanation, Flaw, FlawKind, Games, Opening, PieceValue, Scored, SetUp, SetUps,
@@ -59,6 +59,7 @@ pub mod plumbing {
     };
     pub use crate::learning_curve::{Stage, elo_curve, outlook};
     pub use crate::matches::match_so_far;
+    pub use crate::opening::{fitted_opening, longest_opening};
     pub use crate::record_file::{parse_actions, parse_each_record, parse_records};
     pub use crate::report::{write_explanation, write_run_report};
     pub use crate::snapshots::{snapshot_file, snapshots_in};

@@ -13,7 +13,7 @@ use crate::{Agent, AgentError, Effort, Evaluator, PlayStyle, Wdl};
 
 /// The first batch of simulations of a search that can be cut short.
 const FIRST_BATCH: u32 = 16;
-/// Working out an endgame cannot be cut short, so it is left out of a search that has less time.
+/// Working out an endgame cannot be cut short, so a search with less time is brief about it.
 const HURRIED_BELOW: Duration = Duration::from_secs(1);
 
 /// From this many evaluations on, alpha-beta is the stronger search.
@@ -99,7 +99,8 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
         if self.effort.work.is_some_and(|work| work <= 1) {
             return None;
         }
-        let is_hurried = self.effort.time.is_some_and(|time| time < HURRIED_BELOW);
+        let is_hurried =
+            self.effort.time.is_some_and(|time| time < HURRIED_BELOW) || self.effort.is_spent(Instant::now());
         game.legal_actions(state, &mut self.line);
         sure_win(game, state, &self.line, if is_hurried { Patience::Brief } else { Patience::Long })
     }

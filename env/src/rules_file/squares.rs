@@ -4,6 +4,7 @@ use crate::Player;
 
 pub(super) const FILE_A: u64 = 0x0101_0101_0101_0101;
 pub(super) const RANK_1: u64 = 0xFF;
+pub(super) const ODD_RANKS: u64 = 0x00FF_00FF_00FF_00FF;
 
 /// Files to the right and ranks forward.
 pub(super) type Offset = (i8, i8);

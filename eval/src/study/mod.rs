@@ -70,8 +70,8 @@ pub use settings::{Method, Settings};
 use stages::{Stage, Stages};
 pub use trend::{Direction, Strengthening, Trend};
 
-use crate::arena::random_opening;
 use crate::explain::{Games, explain};
+use crate::opening::random_opening;
 use crate::report::write_study_report;
 use crate::{EvalError, Schedule};
 

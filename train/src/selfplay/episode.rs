@@ -2,8 +2,9 @@
 
 use evenboard_agent::plumbing::{Search, SearchSettings};
 use evenboard_agent::{AgentError, Evaluator, Wdl};
+use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
-use evenboard_eval::plumbing::random_opening;
+use evenboard_eval::plumbing::fitted_opening;
 use rand::RngExt;
 
 use super::moment::Moment;
@@ -51,13 +52,8 @@ impl<G: Game> Episode<G> {
         if opening.random_bool(settings.selfplay.opening_share) {
             decisions = opening.random_range(1..=settings.selfplay.opening_length);
         }
-        // On a tiny board a long opening always ends the game, so it is halved until it fits.
-        let shorter =
-            std::iter::successors(Some(decisions), |&decisions| (decisions > 0).then_some(decisions / 2));
-        let mut opened =
-            shorter.filter_map(|decisions| random_opening(game, &game.start(), decisions, &mut opening).ok());
-        let (state, length) =
-            opened.next().map_or_else(|| (game.start(), 0), |(state, actions)| (state, actions.len()));
+        let (state, actions) = fitted_opening(game, decisions, &mut opening);
+        let length = actions.len();
         let careless = opening.random_bool(settings.selfplay.careless_share).then(|| Careless {
             side: Player::BOTH[opening.below(2)],
             rate: opening.random(),
@@ -180,9 +176,14 @@ impl<G: Game> Episode<G> {
         let (actions, policy) = if self.is_cheap && !keys.cheap_policy {
             Default::default()
         } else if let [win] = *self.search.actions() {
-            // The search lists only the action that wins at once, but the policy must learn to tell it apart.
+            // The search lists only one action that is sure to win, but the policy must learn to tell such apart.
             let actions = game.actions(&self.state);
-            let policy = actions.iter().map(|&action| f32::from(action == win)).collect();
+            let won = Some(Outcome::win(game.mover(&self.state)));
+            let wins = |&action: &Action| {
+                action == win || game.known_outcome(&game.after(&self.state, action), Patience::Brief) == won
+            };
+            let share = 1.0 / actions.iter().filter(|action| wins(action)).count() as f32;
+            let policy = actions.iter().map(|action| share * f32::from(wins(action))).collect();
             (actions, policy)
         } else {
             self.search.improved_policy(settings.targets.prior_weight as f32, &mut self.policy);

@@ -12,7 +12,7 @@ use crate::softmax::{exp_of_negative, softmax};
 const RAW_POLICY_SHARE: f32 = 0.5;
 
 impl<G: Game> Search<G> {
-    /// The root's legal actions, or just the one that wins at once.
+    /// The root's legal actions, or just one that is sure to win.
     pub fn actions(&self) -> &[Action] {
         &self.tree.actions[self.tree.nodes[ROOT].edges.clone()]
     }

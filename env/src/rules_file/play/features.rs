@@ -11,7 +11,7 @@ use super::space::PROMOTIONS;
 use super::state::{Manner, Move, Phase, State};
 use super::tactics::TACTIC_WORDS;
 use crate::rules_file::rules::{Ending, MAX_KINDS, When};
-use crate::rules_file::squares::{all_if, each, has};
+use crate::rules_file::squares::{ODD_RANKS, all_if, each, has};
 use crate::{Action, ActionParts, Encoding, PartLayout, Player};
 
 /// With up to this many kinds, every attacked piece is marked; with more, only those that nothing defends.
@@ -190,8 +190,8 @@ impl Engine {
         let (board, mut counts, mut marks, mut steps) = (&state.board, [None; 3], 0, None);
         if let Some((index, goal)) = self.goal(side, When::Row) {
             marks = self.row_gaps(index, self.counted(board, side, goal.pieces), board.of(!side))[0];
-            let (ready, odd_ranks) = (marks & self.drop_squares(state, side), 0x00FF_00FF_00FF_00FF);
-            counts = [ready, marks & odd_ranks, marks & !odd_ranks].map(|squares| Some(squares.count_ones()));
+            let ready = marks & self.drop_squares(state, side);
+            counts = [ready, marks & ODD_RANKS, marks & !ODD_RANKS].map(|squares| Some(squares.count_ones()));
         } else if let Some((_, goal)) = self.goal(side, When::Reach) {
             let (pieces, rings) = (self.counted(board, side, goal.pieces), &self.rings[side.index()]);
             let nearest =

@@ -280,7 +280,11 @@ impl Game for FileGame {
 
     #[inline]
     fn known_outcome(&self, state: &State, patience: Patience) -> Option<Outcome> {
-        self.engine.last_move.as_ref()?.outcome(state, patience)
+        let last_move = self.engine.last_move.as_ref()?;
+        natively(
+            #[inline(always)]
+            || last_move.outcome(state, patience),
+        )
     }
 
     fn playout(&self, state: &mut State, rng: &mut GameRng, scratch: &mut Vec<Action>) -> (Outcome, usize) {

@@ -20,7 +20,7 @@ use crate::rules_file::rules::{Path, Verdict};
 use crate::rules_file::squares::{each, for_side};
 use crate::{Outcome, Player};
 
-/// A position is worked out once it has at most this many *links*: pairs of neighbours in groups that can still move.
+/// A position is worked out once it has at most this many *links*: pairs of neighbours in groups of both colours.
 /// Each link more takes half as long again. These take microseconds, and milliseconds.
 const BRIEF_LINKS: u32 = 16;
 const MAX_LINKS: u32 = 28;
@@ -53,7 +53,7 @@ impl Step {
     }
 }
 
-/// The groups in which someone can still move.
+/// The groups that have both colours. Nothing can happen in the others.
 #[derive(Clone, Copy, Default)]
 struct Living {
     men: u64,
@@ -127,8 +127,8 @@ impl LastMove {
             [sides[0] & beside_own[0], sides[1] & beside_other[0]],
             [sides[0] & beside_other[1], sides[1] & beside_own[1]],
         );
-        let behind = [sides[0] & !beside_other[0], sides[1] & !beside_own[0]];
-        for [own, other] in [sides, guarded, forking, behind] {
+        let sheltered = [sides[0] & !beside_other[0], sides[1] & !beside_own[0]];
+        for [own, other] in [sides, guarded, forking, sheltered] {
             facts.lead(Some(own.count_ones() as i32 - other.count_ones() as i32), 6);
         }
         facts.lead(Some(self.links(sides[0]) as i32 - self.links(sides[1]) as i32), 6);
@@ -203,11 +203,11 @@ impl LastMove {
         let (other, mut open, mut open_count) =
             (men ^ own, [(0, Living::default(), 0); MAX_LINKS as usize], 0);
         let (mut left, mut can_move) = (men, false);
-        let turned = self.living(men, other).key;
+        let key_for_other = self.living(men, other).key;
         while left != 0 {
             let group = self.first_group(left);
             left ^= group;
-            let elsewhere = turned.wrapping_sub(group_key(group, other));
+            let elsewhere = key_for_other.wrapping_sub(group_key(group, other));
             for step in &self.steps[side.index()] {
                 for to in each((own & group).rotate_left(step.distance) & step.ends & other) {
                     can_move = true;

@@ -115,7 +115,7 @@ impl Engine {
 impl Men {
     pub fn new(engine: &Engine) -> Option<Self> {
         let (rules, goals) = (&engine.rules, engine.rules.endings.goals());
-        if !engine.has_only_men() || goals.iter().any(|goal| goal.when > When::Reach) {
+        if !engine.has_only_men() || goals.iter().any(|goal| goal.when > When::Reach || goal.pieces == 0) {
             return None;
         }
         let side = |side: Player| {

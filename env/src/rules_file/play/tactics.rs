@@ -3,7 +3,7 @@
 use super::Engine;
 use super::facts::Facts;
 use super::state::{Phase, State};
-use crate::rules_file::rules::When;
+use crate::rules_file::rules::{Verdict, When};
 
 const TACTIC_PLANES: usize = 5;
 pub(super) const TACTIC_WORDS: usize = TACTIC_PLANES + 2;
@@ -16,7 +16,11 @@ impl Engine {
     pub(super) fn write_tactics(&self, state: &State, words: &mut [u64; TACTIC_WORDS]) {
         let (planes, facts) = words.split_at_mut(TACTIC_PLANES);
         let facts = &mut Facts::new(facts);
-        let rows = || Some([self.goal(state.side, When::Row)?.0, self.goal(!state.side, When::Row)?.0]);
+        let row = |side| {
+            let (index, goal) = self.goal(side, When::Row)?;
+            (goal.verdict == Verdict::Win && goal.pieces == self.rules.every_kind()).then_some(index)
+        };
+        let rows = || Some([row(state.side)?, row(!state.side)?]);
         let marks = if !self.has_only_moves || matches!(state.phase, Phase::Over(..)) {
             Marks::default()
         } else if let Some(last_move) = &self.last_move {

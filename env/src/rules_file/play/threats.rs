@@ -6,11 +6,10 @@ use super::facts::Facts;
 use super::state::State;
 use super::tactics::Marks;
 use crate::Player;
-use crate::rules_file::squares::{all_if, and_above, each};
+use crate::rules_file::squares::{ODD_RANKS, all_if, and_above, each};
 
 /// The threats that are tried in one look for a forced row.
 const MAX_THREATS: u32 = 24;
-const EVEN_RANKS: u64 = 0x00FF_00FF_00FF_00FF;
 
 /// A position from the side of the player who drops next. Each pair is that player's, and then the other's.
 #[derive(Clone, Copy)]
@@ -117,7 +116,7 @@ impl Duel<'_> {
     #[inline(always)]
     fn share(self) -> u64 {
         let is_odd = (self.empty().count_ones() + u32::from(self.engine.rules.grid.height)) % 2 == 1;
-        EVEN_RANKS ^ all_if(is_odd)
+        ODD_RANKS ^ all_if(is_odd)
     }
 }
 

@@ -124,15 +124,16 @@ impl Key {
             near.retain(|key| name(key).is_some_and(|name| name == "*" || name == *part));
             if near.is_empty() {
                 let table = parts[..depth].join(".");
-                return Err(match depth {
-                    _ if let Some(home) = home_of(part) => format!("`{part}` belongs {home}"),
+                let reason = match depth {
                     0 => {
                         let top = ["name", "about", "extends"].into_iter().chain(names).chain(["options"]);
                         format!("a rules file has no `{part}`{}", expected(part, top))
                     }
                     _ if names.is_empty() => format!("`{table}` takes a value, and has no `{part}` in it"),
                     _ => format!("[{table}] has no key `{part}`{}", expected(part, names)),
-                });
+                };
+                let elsewhere = home_of(part).map(|home| format!("; a key `{part}` belongs {home}"));
+                return Err(reason + &elsewhere.unwrap_or_default());
             }
         }
         let exact = near.iter().find(|key| key.path.split('.').count() == parts.len());
