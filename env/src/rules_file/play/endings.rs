@@ -103,7 +103,7 @@ impl Engine {
     }
 
     #[inline(always)]
-    fn meets(&self, state: &State, side: Player, index: usize, goal: &Ending) -> bool {
+    pub(super) fn meets(&self, state: &State, side: Player, index: usize, goal: &Ending) -> bool {
         let (pieces, count) =
             (self.counted(&state.board, side, goal.pieces), u32::from(goal.count[side.index()]));
         match goal.when {

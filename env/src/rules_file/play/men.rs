@@ -99,7 +99,7 @@ fn pick(ends: [u64; WAYS], ticket: u32) -> (usize, u64) {
 
 impl Engine {
     /// Whether the board and the side to move are all that there is to a position, and all pieces are alike.
-    pub(super) fn has_only_men(&self) -> bool {
+    pub(super) fn has_only_a_board(&self) -> bool {
         let rules = &self.rules;
         let is_plain = |kind: &Kind| {
             kind.promotes_to == [0; 2] && kind.moves.iter().all(|movement| !movement.is_first_only)
@@ -107,8 +107,12 @@ impl Engine {
         matches!(&rules.kinds[..], [kind] if is_plain(kind))
             && self.has_only_moves
             && self.royal == 0
-            && rules.hands.is_none()
+            && self.hands.at_start == 0
             && !(self.has_rare_moves || self.counts_moves || rules.own_captures || rules.endings.either)
+    }
+
+    pub(super) fn has_only_men(&self) -> bool {
+        self.has_only_a_board() && self.rules.hands.is_none()
     }
 }
 

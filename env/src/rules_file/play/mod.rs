@@ -70,6 +70,7 @@ pub(super) struct Engine {
     counts_checks: bool,
     counts_moves: bool,
     /// Short cuts that only some games have.
+    has_only_drops: bool,
     men: Option<Men>,
     last_move: Option<LastMove>,
 }
@@ -122,10 +123,14 @@ impl Engine {
             has_only_moves: !is_set_up && rules.dice.is_none() && rules.attacks.is_empty(),
             counts_checks: rules.endings.goals().iter().any(|goal| goal.when == When::Checks),
             counts_moves: rules.endings.quiet.is_some() || rules.endings.length.is_some(),
+            has_only_drops: false,
             men: None,
             last_move: None,
             rules,
         };
+        engine.has_only_drops = engine.has_only_a_board()
+            && engine.mobile == 0
+            && engine.rules.hands.is_some_and(|hands| hands.endless == [1; 2]);
         engine.men = Men::new(&engine);
         engine.last_move = LastMove::new(&engine);
         engine.rings = Player::BOTH.map(|side| engine.rings_of(side));

@@ -79,6 +79,9 @@ impl Engine {
             if let (Some(men), Phase::Moving) = (&self.men, state.phase) {
                 steps += men.play_on(state, rng);
                 self.begin_turn(state);
+            } else if self.has_only_drops && state.phase == Phase::Moving {
+                steps += self.drop_on(state, rng);
+                self.begin_turn(state);
             }
             let action = match state.phase {
                 Phase::Over(outcome, _) => return (outcome, steps),
@@ -92,6 +95,33 @@ impl Engine {
             self.play(state, action);
             steps += 1;
         }
+    }
+
+    /// As [`Men::play_on`](super::men::Men::play_on), for a game that has only drops.
+    #[inline(always)]
+    fn drop_on(&self, state: &mut State, rng: &mut GameRng) -> usize {
+        let (goals, mut now, mut drops) = (self.rules.endings.goals(), *state, 0);
+        loop {
+            let side = now.side;
+            let squares = self.drop_squares(&now, side) & self.rules.kinds[0].drops_in[side.index()];
+            if squares == 0 {
+                break;
+            }
+            let square = nth_bit(squares, rng.below(squares.count_ones() as usize) as u32);
+            now.board.put(square, side, 0);
+            now.side = !side;
+            drops += 1;
+            // A drop changes nothing for the other side.
+            let mut has_ended = false;
+            for (index, goal) in goals.iter().enumerate() {
+                has_ended |= goal.sides[side.index()] && self.meets(&now, side, index, goal);
+            }
+            if has_ended {
+                break;
+            }
+        }
+        *state = now;
+        drops
     }
 
     #[inline(always)]

@@ -5,13 +5,16 @@ use evenboard_env::{AnyGame, Game, GameRng};
 use super::extending;
 use crate::game;
 
-/// A limit on the length that is never reached changes no game, but rules out the playout for men.
+/// A limit on the length that is never reached changes no game, but rules out the playouts for men and for drops.
 #[test]
-fn the_playout_for_men_plays_the_games_of_the_general_one() {
+fn a_playout_of_its_own_plays_the_games_of_the_general_one() {
     let extinction = "endings.extinction.count = 20";
     for (parent, changes) in [
         ("clobber", ""),
         ("clobber", "pieces.stone.moves = ['step forward to capture', 'leap 2x1 forward']"),
+        ("connect-four", ""),
+        ("connect-four", "hands.gravity = false\nendings.row.result = 'loss'\nendings.row.side = 'black'"),
+        ("connect-four", "hands.region = 'ranks 1-4'\nendings.full-board.result = 'pass'"),
         ("breakthrough", ""),
         ("breakthrough", "captures.forced = true\nendings.far-rank.count = 3"),
         ("first-to-8", ""),
