@@ -67,6 +67,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=ROOT / "checkpoints/runs/solved-boards")
     parser.add_argument("--held-out", type=int, metavar="SEED", help="draw other boards with this seed")
     parser.add_argument("--published", type=Path, metavar="CSV", help="rows of variant,perfect_play")
+    parser.add_argument("--seed", type=int, default=1, help="the seed of the studies")
     args = parser.parse_args()
 
     known = published(args.published) if args.published else {}
@@ -79,7 +80,7 @@ def main() -> None:
         options = board.removeprefix("first-to-8:").replace(":", "_")
         truth = known.get(board) or run(args.binary, "solve", board)["result"]
         flags = ["--no-solve", "--set=study.explain=false", f"--out={args.out / options}", "--resume"]
-        found = run(args.binary, "study", board, *flags)["variants"][0]
+        found = run(args.binary, "study", board, f"--seed={args.seed}", *flags)["variants"][0]
         verdict, (low, high) = found["verdict"], found["interval"]
         is_right = verdict == ("fair" if truth == "draw" else truth)
         right += is_right
