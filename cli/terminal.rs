@@ -18,14 +18,24 @@ const BAR_STEPS: f64 = 1000.0;
 pub struct Terminal {
     bars: MultiProgress,
     began: Instant,
-    bots_wanted: u64,
+    bots_wanted: AtomicU64,
     bots_done: AtomicU64,
 }
 
 impl Terminal {
     /// For work that trains at most this many bots.
     pub fn new(bots_wanted: u64) -> Self {
-        Self { bars: MultiProgress::new(), began: Instant::now(), bots_wanted, bots_done: AtomicU64::new(0) }
+        Self {
+            bars: MultiProgress::new(),
+            began: Instant::now(),
+            bots_wanted: bots_wanted.into(),
+            bots_done: AtomicU64::new(0),
+        }
+    }
+
+    /// Leaves bots that turn out not to be needed out of the time left.
+    pub fn forgo_bots(&self, bots: u64) {
+        self.bots_wanted.update(Ordering::Relaxed, Ordering::Relaxed, |wanted| wanted.saturating_sub(bots));
     }
 }
 
@@ -59,7 +69,8 @@ impl Frontend for Terminal {
 
     fn bot_trained(&self, name: &str, Trained { games, seconds, .. }: &Trained) {
         let done = self.bots_done.fetch_add(1, Ordering::Relaxed) + 1;
-        let left = self.began.elapsed().mul_f64(self.bots_wanted.saturating_sub(done) as f64 / done as f64);
+        let to_come = self.bots_wanted.load(Ordering::Relaxed).saturating_sub(done);
+        let left = self.began.elapsed().mul_f64(to_come as f64 / done as f64);
         let left = (left.as_secs() > 0).then(|| format!("; about {} left in all", HumanDuration(left)));
         self.bars.suspend(|| {
             log(format_args!("  {name}: {games} games in {seconds:.0} s{}", left.unwrap_or_default()))

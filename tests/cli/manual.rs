@@ -63,7 +63,8 @@ fn the_walk_through_can_be_followed() {
     let sandbox = Sandbox::new();
     let edit = |line: &str| {
         let text = fs::read_to_string(sandbox.path("skirmish.toml")).unwrap();
-        fs::write(sandbox.path("skirmish.toml"), text.replace(r#"moves = ["step any way"]"#, line)).unwrap();
+        let captains = r#"moves = ["step forward", "step diagonally forward"]"#;
+        fs::write(sandbox.path("skirmish.toml"), text.replace(captains, line)).unwrap();
     };
     assert!(follow("docs/your-own-game.md", &sandbox, edit) >= 8);
     assert!(sandbox.text("check skirmish.toml").contains("leap"));

@@ -22,7 +22,7 @@ fn new_writes_a_file_that_check_says_back() {
     assert_eq!(sandbox.json("new skirmish")["file"], "skirmish.toml");
     let text = sandbox.text("check skirmish.toml");
     assert!(
-        text.contains("The captain (C) steps any way, to move or capture.")
+        text.contains("The captain (C) steps forward or diagonally forward, to move or capture.")
             && text.contains("Nothing looks amiss"),
         "{text}"
     );
@@ -134,6 +134,17 @@ fn a_suggested_command_names_the_file() {
 }
 
 #[test]
+fn a_studys_command_to_play_needs_no_rules_file() {
+    let sandbox = with_file(SMALL);
+    let text = sandbox.text(&format!("study small.toml:width=4 {STUDY}"));
+    fs::remove_file(sandbox.path("small.toml")).unwrap();
+    let command = text.lines().find_map(|line| line.strip_prefix("Play it: evenboard ")).unwrap();
+    assert!(sandbox.fed(command, "d2d3\nquit\n").contains("black plays"));
+    let report = fs::read_to_string(sandbox.path("study/report.html")).unwrap();
+    assert!(report.contains(&command.replace("study/", "")), "{command}");
+}
+
+#[test]
 fn a_newcomer_is_told_of_a_forgotten_extension_a_missing_checkmate_and_an_edit() {
     let sandbox = with_file(SMALL);
     sandbox.refuses("check small", "did you mean `small.toml`?");
@@ -143,5 +154,5 @@ fn a_newcomer_is_told_of_a_forgotten_extension_a_missing_checkmate_and_an_edit()
     fs::write(sandbox.path("small.toml"), royal).unwrap();
     assert_eq!(sandbox.json("check small.toml")["warnings"][0]["kind"], "royal-without-checkmate");
     let notes = sandbox.exits_with(0, "study ./study --resume").stderr;
-    assert!(String::from_utf8(notes).unwrap().contains("small.toml has changed"));
+    assert!(String::from_utf8(notes).unwrap().contains("small.toml now has other rules"));
 }

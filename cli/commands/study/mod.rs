@@ -182,6 +182,8 @@ fn compute<G: Game>(job: &StudyJob<G>, cost: Cost, way_on: &str) -> Result<Findi
     if cells > 0 {
         log(format_args!("It can be stopped at any time; go on with: {way_on}"));
     }
+    // The time left is told from the bots left, so only when those are alike and their number is known.
+    let terminal = Terminal::new(if cost.tunings + cost.goal_games == 0 { cost.bots } else { 0 });
     let (mut number, mut began) = (0, Instant::now());
     let on_cell = |spec: &CellSpec, measurement: Option<&Measurement>| match measurement {
         None => {
@@ -194,12 +196,12 @@ fn compute<G: Game>(job: &StudyJob<G>, cost: Cost, way_on: &str) -> Result<Findi
             log(format_args!("[{number}/{cells}] {}{stage}", spec.variant));
         }
         Some(measured) => {
+            if measured.proof.is_some() {
+                terminal.forgo_bots(spec.method.seeds as u64);
+            }
             let line = text::measured(measured, job.design.settings.margin);
             log(format_args!("  {line} ({:.0} s)", began.elapsed().as_secs_f64()));
         }
     };
-    // The time left is told from the bots left, so only when those are alike and their number is known.
-    let bots = if cost.tunings + cost.goal_games == 0 { cost.bots } else { 0 };
-    job.run(&Terminal::new(bots), on_cell)
-        .map_err(|error| Failure::from(error).and(&format!("go on with: {way_on}")))
+    job.run(&terminal, on_cell).map_err(|error| Failure::from(error).and(&format!("go on with: {way_on}")))
 }

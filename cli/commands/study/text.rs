@@ -10,7 +10,7 @@ use evenboard_support::words::{counted, known_range, listed, signed, size};
 use evenboard_train::Budget;
 
 use crate::commands::balance::profile_text;
-use crate::output::{path_word, percent, table, variant_word};
+use crate::output::{percent, table};
 
 pub fn cost(
     design: &Design,
@@ -77,13 +77,11 @@ pub fn findings(findings: &Findings, folder: &Path) -> String {
     }
     text += &evidence(&findings.variants[0], &findings.settings.method.reference);
 
-    let (variant, bot) = findings.to_play();
     text + &format!(
-        "\nReport: {}\nPlay {}: evenboard play {} --vs {}\nSeed {}, evenboard {}.",
+        "\nReport: {}\nPlay {}: {}\nSeed {}, evenboard {}.",
         folder.join("report.html").display(),
-        if variant == findings.variant { "it" } else { "the fairest" },
-        variant_word(variant),
-        bot.map_or("perfect".to_owned(), |bot| path_word(&folder.join(bot))),
+        if findings.to_play().0 == findings.variant { "it" } else { "the fairest" },
+        findings.play_command(folder),
         findings.seed,
         findings.version
     )

@@ -7,7 +7,7 @@ use super::html::{Html, chip, each, html, page, section, table, with_code};
 use super::intervals::{Row, gauge, white_scores};
 use super::variant::evidence;
 use crate::study::{Findings, Judgement};
-use evenboard_support::words::{percent, points, shell_word, variant_word};
+use evenboard_support::words::{percent, points};
 
 pub(super) fn study_page(folder: &Path, findings: &Findings, explained: Html, recipe: &str) -> String {
     let compared = findings.variants.len() > 1;
@@ -73,17 +73,19 @@ fn ranking(findings: &Findings) -> Html {
             each(judged.measurement.draw_rate, |rate| html!(" <small>{} drawn</small>", percent(rate)));
         row(html!("{}{}", name(judged), draws), judged)
     });
-    let (variant, bot) = findings.to_play();
+    let how = match findings.to_play() {
+        (_, Some(_)) => "a bot from this study, in this report's folder",
+        (_, None) => "the solver",
+    };
     section(
         "The variants, nearest to even first",
         "Ranked by the largest edge that is not ruled out. A variant is fair when its whole interval lies in the \
          green band.",
         html!(
-            "{}<p class=note>To play against a bot from this study, in this report's folder:</p>\
-             <pre>evenboard play {} --vs {}</pre>",
+            "{}<p class=note>To play against {}:</p><pre>{}</pre>",
             white_scores(&rows.collect::<Vec<_>>(), findings.settings.margin),
-            variant_word(variant),
-            shell_word(bot.unwrap_or("perfect"))
+            how,
+            findings.play_command(Path::new(""))
         ),
     )
 }

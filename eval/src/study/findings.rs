@@ -1,5 +1,8 @@
 //! A finished study: verdicts, effects and the ranking.
 
+use std::path::Path;
+
+use evenboard_support::words::{path_word, variant_word};
 use serde::Serialize;
 
 use super::effects::Comparison;
@@ -175,6 +178,16 @@ impl Findings {
         } else {
             (&self.variant, base.bot.as_deref())
         }
+    }
+
+    /// The command that plays it, given the way to the study's folder.
+    #[doc(hidden)]
+    pub fn play_command(&self, folder: &Path) -> String {
+        let (variant, bot) = self.to_play();
+        let bot = bot.map(|bot| path_word(&folder.join(bot)));
+        // A rules file may be elsewhere or edited by now, but its bot carries the rules that were studied.
+        let game = bot.clone().filter(|_| variant.contains('@')).unwrap_or_else(|| variant_word(variant));
+        format!("evenboard play {game} --vs {}", bot.as_deref().unwrap_or("perfect"))
     }
 }
 

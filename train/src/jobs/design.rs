@@ -165,6 +165,8 @@ fn note_an_edit<G: Game>(variant: &str, catalogue: &Catalogue<G>, frontend: &dyn
     let studied = variant.split(':').next().unwrap_or_default();
     let Some(file) = studied.split_once('@').map(|(name, _)| format!("{name}.toml")) else { return };
     if catalogue.load(&file).is_ok_and(|game| game.variant().spec().name != studied) {
-        frontend.note(&format!("{file} has changed, and this study keeps the old rules; for the new ones, run: evenboard study {file}"));
+        frontend.note(&format!(
+            "{file} now has other rules, and this study keeps its own; for the file's, run: evenboard study {file}"
+        ));
     }
 }
