@@ -24,6 +24,8 @@ const CONDITIONS: [(&str, char); 5] = [
 ];
 const STRAIGHT: Leap = (1, 0);
 const DIAGONAL: Leap = (1, 1);
+const LINES: [(&str, &[Leap]); 3] =
+    [("diagonally", &[DIAGONAL]), ("straight", &[STRAIGHT]), ("any way", &[STRAIGHT, DIAGONAL])];
 
 /// One item of `moves`, in words or in Betza's notation.
 pub(super) fn parse_move(text: &str) -> Result<Vec<Term>, String> {
@@ -55,11 +57,11 @@ pub(super) fn parse_move(text: &str) -> Result<Vec<Term>, String> {
     if matches!(verb, "slide" | "ride" | "hop") {
         term.range = Movement::NO_END;
     }
-    read_rest(rest, &mut term).map_err(|reason| format!("in `{text}`, {reason}"))?;
+    let mut terms = read_rest(rest, &term).map_err(|reason| format!("in `{text}`, {reason}"))?;
     if verb == "double step" {
-        term.leaps.iter_mut().for_each(|leap| *leap = (2 * leap.0, 2 * leap.1));
+        terms.iter_mut().flat_map(|term| &mut term.leaps).for_each(|leap| *leap = (2 * leap.0, 2 * leap.1));
     }
-    Ok(vec![term])
+    Ok(terms)
 }
 
 /// One item of `jumps`: a direction in words, or the step to the victim in Betza's notation.
@@ -77,56 +79,134 @@ pub(super) fn parse_jump(text: &str) -> Result<Vec<Term>, String> {
     Ok(terms)
 }
 
-fn read_rest(mut rest: &str, term: &mut Term) -> Result<(), String> {
-    let (mut lines, is_leap) = (Vec::new(), !term.leaps.is_empty());
-    while !rest.is_empty() {
-        if let Some((_, letter)) = DIRECTIONS.into_iter().find(|(words, _)| take(&mut rest, words)) {
-            term.directions.push(letter);
-        } else if let Some((_, letter)) = CONDITIONS.into_iter().find(|(words, _)| take(&mut rest, words)) {
-            term.conditions.push(letter);
-        } else if take(&mut rest, "diagonally") {
-            lines.push(DIAGONAL);
-        } else if take(&mut rest, "straight") {
-            lines.push(STRAIGHT);
-        } else if take(&mut rest, "any way") {
-            lines.extend([STRAIGHT, DIAGONAL]);
-        } else if take(&mut rest, "up to") {
-            let range =
-                next_word(&mut rest).parse().ok().filter(|range| (1..=Movement::NO_END).contains(range));
-            term.range = range.ok_or("`up to` needs a number from 1 to 7")?;
-            take(&mut rest, "squares");
-        } else if !take(&mut rest, "or") && !take(&mut rest, "and") {
-            let word = next_word(&mut rest);
-            let known = DIRECTIONS.iter().chain(&CONDITIONS).map(|(words, _)| *words);
-            let known = known.filter(|words| !words.ends_with("wards")).chain([
-                "diagonally",
-                "straight",
-                "any way",
-                "up to",
-            ]);
-            return Err(format!("`{word}` is not a word that we know{}", expected(word, known)));
-        }
+/// One of the directions that `or` joins, with its conditions.
+#[derive(Default)]
+struct Way {
+    lines: Vec<Leap>,
+    directions: String,
+    conditions: String,
+    range: Option<u8>,
+}
+
+impl Way {
+    fn has_direction(&self) -> bool {
+        !self.lines.is_empty() || !self.directions.is_empty()
     }
-    if is_leap {
-        // In words, a leap forward is any that gains ranks.
-        if term.directions.len() == 1 && term.directions != "s" {
-            term.directions.push('h');
-        }
-        return if lines.is_empty() {
-            Ok(())
+
+    fn has_conditions(&self) -> bool {
+        !self.conditions.is_empty() || self.range.is_some()
+    }
+
+    fn take_direction(&mut self, rest: &mut &str) -> bool {
+        if let Some((_, letter)) = DIRECTIONS.into_iter().find(|(words, _)| take(rest, words)) {
+            self.directions.push(letter);
+        } else if let Some((_, lines)) = LINES.into_iter().find(|(words, _)| take(rest, words)) {
+            self.lines.extend(lines);
         } else {
-            Err("the leap's size already says its line".to_owned())
+            return false;
+        }
+        true
+    }
+
+    fn take_conditions(&mut self, rest: &mut &str) -> Result<(), String> {
+        loop {
+            let mut after = *rest;
+            let is_joined = take_joiner(&mut after);
+            if let Some((_, letter)) = CONDITIONS.into_iter().find(|(words, _)| take(&mut after, words)) {
+                self.conditions.push(letter);
+            } else if is_joined && self.conditions.ends_with('m') && take(&mut after, "capture") {
+                self.conditions.push('c');
+            } else if take(&mut after, "up to") {
+                let range =
+                    next_word(&mut after).parse().ok().filter(|range| (1..=Movement::NO_END).contains(range));
+                self.range = Some(range.ok_or("`up to` needs a number from 1 to 7")?);
+                take(&mut after, "squares");
+            } else {
+                return Ok(());
+            }
+            *rest = after;
+        }
+    }
+
+    fn restrict(&self, term: &mut Term) {
+        term.conditions += &self.conditions;
+        term.range = self.range.unwrap_or(term.range);
+    }
+
+    fn direct(&self, term: &mut Term) -> Result<(), String> {
+        term.directions.clone_from(&self.directions);
+        if !term.leaps.is_empty() {
+            // In words, a leap forward is any that gains ranks.
+            if term.directions.len() == 1 && term.directions != "s" {
+                term.directions.push('h');
+            }
+            return if self.lines.is_empty() {
+                Ok(())
+            } else {
+                Err("the leap's size already says its line".to_owned())
+            };
+        }
+        if self.lines == [DIAGONAL] && self.directions.contains('s') {
+            return Err("no diagonal goes sideways; give two moves, with a comma between".to_owned());
+        }
+        term.leaps = match (self.lines.is_empty(), self.directions.is_empty()) {
+            (true, true) => vec![STRAIGHT, DIAGONAL],
+            (true, false) => vec![STRAIGHT],
+            (false, _) => self.lines.clone(),
         };
+        Ok(())
     }
-    if lines == [DIAGONAL] && term.directions.contains('s') {
-        return Err("no diagonal goes sideways; give two moves, with a comma between".to_owned());
+}
+
+/// Conditions hold for every direction if they come first, or follow the last direction and no other.
+fn read_rest(mut rest: &str, verb: &Term) -> Result<Vec<Term>, String> {
+    let (mut shared, mut ways) = (Way::default(), Vec::new());
+    shared.take_conditions(&mut rest)?;
+    while !rest.is_empty() {
+        let mut way = Way::default();
+        take_joiner(&mut rest);
+        while way.take_direction(&mut rest) {}
+        if !way.has_direction() {
+            return Err(unknown_word(next_word(&mut rest)));
+        }
+        way.take_conditions(&mut rest)?;
+        ways.push(way);
     }
-    term.leaps = match (lines.is_empty(), term.directions.is_empty()) {
-        (true, true) => vec![STRAIGHT, DIAGONAL],
-        (true, false) => vec![STRAIGHT],
-        (false, _) => lines,
+    let Some((last, others)) = ways.split_last() else {
+        let mut term = verb.clone();
+        shared.restrict(&mut term);
+        return shared.direct(&mut term).map(|()| vec![term]);
     };
-    Ok(())
+    let may_be_diagonal = |[one, next]: &[Way; 2]| {
+        one.lines == [DIAGONAL]
+            && !one.directions.is_empty()
+            && next.lines.is_empty()
+            && next.directions != "s"
+    };
+    if ways.array_windows().any(may_be_diagonal) {
+        return Err("it is unclear how far `diagonally` reaches; put `diagonally` or `straight` before each direction".to_owned());
+    }
+    let is_last_shared = !others.iter().any(Way::has_conditions);
+    let term = |way: &Way| {
+        let mut term = verb.clone();
+        shared.restrict(&mut term);
+        (if is_last_shared { last } else { way }).restrict(&mut term);
+        way.direct(&mut term).map(|()| term)
+    };
+    ways.iter().map(term).collect()
+}
+
+fn take_joiner(rest: &mut &str) -> bool {
+    take(rest, "or") || take(rest, "and")
+}
+
+fn unknown_word(word: &str) -> String {
+    if word.is_empty() {
+        return "a direction must follow the last word".to_owned();
+    }
+    let known = DIRECTIONS.iter().chain(&CONDITIONS).map(|(words, _)| *words);
+    let known = known.filter(|words| !words.ends_with("wards")).chain(LINES.map(|(words, _)| words));
+    format!("`{word}` is not a word that we know{}", expected(word, known.chain(["up to"])))
 }
 
 fn leap(rest: &mut &str) -> Option<Leap> {

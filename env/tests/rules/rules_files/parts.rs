@@ -26,6 +26,17 @@ fn words_and_betza_give_the_same_moves() {
         ("slide diagonally forward up to 1, Step Left", "fB1 lW", "c3b3 c3b4 c3d4"),
         ("leap 1x2 forward", "fhN", "c3a4 c3b5 c3d5 c3e4"),
         ("step forward or sideways to capture", "cfsW", "c3c4"),
+        ("step forward or diagonally backward", "fW bF", "c3b2 c3c4 c3d2"),
+        ("step forward to move or diagonally forward to capture or left", "mfW cfF lW", "c3b3"),
+        ("step sideways to move and forward to capture", "msW cfW", "c3b3 c3c4 c3d3"),
+        ("step backward to capture diagonally forward to move", "cbW mfF", "c3b4 c3d4"),
+        ("step diagonally forward or straight backward", "fF bW", "c3b4 c3c2 c3d4"),
+        ("step diagonally backward or sideways", "bF sW", "c3b2 c3b3 c3d2 c3d3"),
+        ("slide left up to 2 or backward up to 1", "lR2 bW", "c3a3 c3b3 c3c2"),
+        ("slide up to 1 left or backward", "lW bW", "c3b3 c3c2"),
+        ("step forward or left to move or capture", "fW lW", "c3b3 c3c4"),
+        ("double step left or backward", "nlD nbD", "c3a3 c3c1"),
+        ("leap 2x1 left or backward", "lhN bhN", "c3a2 c3a4 c3b1 c3b5 c3d1 c3e2"),
     ] {
         for moves in [words, betza] {
             let game = extending(
@@ -106,6 +117,12 @@ fn check_warns_of_what_an_inventor_gets_wrong() {
         ("pieces.pawn.moves = 'sW'\nboard.rows = 'P.'", "runs-to-the-cap", "100.0%"),
         ("pieces.pawn.moves = 'fhN fQ'\nboard.rows = 'P'", "over-at-once", "White can force"),
         ("endings = false\noptions = false", "nobody-wins", "draw"),
+        ("hands = { pieces = '5P', use = 'set-up', region = 'rank 3' }", "hand-does-not-fit", "100.0%"),
+        (
+            "pieces.flag.drops-in = 'a1'\nhands = { pieces = 'F', region = 'rank 3' }",
+            "piece-never-appears",
+            "drops-in",
+        ),
         ("options.flat.board.height = 1", "option-fails", "flat=true"),
     ] {
         let game = extending("breakthrough", &format!("board.width = 4\nboard.height = 6\n{changes}"));
