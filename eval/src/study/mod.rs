@@ -64,9 +64,9 @@ use layout::Layout;
 pub use layout::Skipped;
 pub use lineages::{BotOrder, Parent, Trainer};
 pub use measurement::{Diagnostics, Further, Measurement, Proof, Rung, StudyBot};
-#[doc(hidden)]
-pub use settings::is_short;
 pub use settings::{Method, Settings};
+#[doc(hidden)]
+pub use settings::{is_narrow, is_short};
 use stages::{Stage, Stages};
 pub use trend::{Direction, Strengthening, Trend};
 

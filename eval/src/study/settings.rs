@@ -21,6 +21,8 @@ const ANY_HALF_WIDTH: f64 = 0.5;
 const MAX_MINUTES: f64 = 60.0;
 /// The most decisions with a choice that a short game has on average, under random play.
 const SHORT_GAME: usize = 40;
+/// A narrow game has fewer actions than this in an average decision.
+const NARROW_GAME: usize = 4;
 const SHORT_GAME_SIMULATIONS: u32 = 1024;
 const SHORT_GAME_PAIRING_GAMES: u64 = 16;
 const SHORT_GAME_SNAPSHOTS: usize = 2;
@@ -103,19 +105,42 @@ pub(super) fn check(keys: &impl Tunables) -> Result<(), String> {
     keys.check_limits().map_err(|BadValue { key, reason }| format!("{TABLE}.{key}: {reason}"))
 }
 
-/// Whether its games offer so few choices that they are decided by tactics, which a deep search can see.
-pub fn is_short<G: Game>(game: &G) -> bool {
-    let (mut rng, mut legal, mut choices) = (GameRng::new(0), Vec::new(), 0);
+/// The choices in random games.
+#[derive(Default)]
+struct Trial {
+    decisions: usize,
+    /// The decisions that have more than one action.
+    choices: usize,
+    actions: usize,
+}
+
+fn trial<G: Game>(game: &G) -> Trial {
+    let (mut rng, mut legal, mut trial) = (GameRng::new(0), Vec::new(), Trial::default());
     for _ in 0..TRIAL_GAMES {
         let mut state = game.start();
         while game.turn(&state).outcome().is_none() {
             game.legal_actions(&state, &mut legal);
-            choices += usize::from(legal.len() > 1 && game.turn(&state) != Turn::Chance);
+            if game.turn(&state) != Turn::Chance {
+                trial.decisions += 1;
+                trial.choices += usize::from(legal.len() > 1);
+                trial.actions += legal.len();
+            }
             let action = game.random_action(&state, &mut rng, &mut legal);
             game.apply(&mut state, action);
         }
     }
-    choices / TRIAL_GAMES <= SHORT_GAME
+    trial
+}
+
+/// Whether its games offer so few choices that they are decided by tactics, which a deep search can see.
+pub fn is_short<G: Game>(game: &G) -> bool {
+    trial(game).choices / TRIAL_GAMES <= SHORT_GAME
+}
+
+/// Whether its decisions have so few actions that short random openings are much alike.
+pub fn is_narrow<G: Game>(game: &G) -> bool {
+    let Trial { decisions, actions, .. } = trial(game);
+    actions < NARROW_GAME * decisions
 }
 
 impl Settings {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use evenboard_env::{Catalogue, Game};
-use evenboard_eval::study::{Design, Settings, is_short};
+use evenboard_eval::study::{Design, Settings};
 use evenboard_support::toml_file::TomlFile;
 
 use super::folders::numbered_folder;
@@ -103,7 +103,7 @@ impl StudyRequest {
         let mut settings = base.map_or_else(Settings::default, Settings::for_game);
         file.as_mut().map(|file| settings.take_from(file)).transpose()?;
         let mut config = self.changes.base(&self.source, file.as_ref(), catalogue)?;
-        suit_a_study(&mut config, file.as_ref(), base.is_some_and(is_short))?;
+        suit_a_study(&mut config, file.as_ref(), base)?;
         self.adjusted(config, settings, catalogue)
     }
 

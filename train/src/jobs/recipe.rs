@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use evenboard_env::{Catalogue, Game};
+use evenboard_eval::study::{is_narrow, is_short};
 use evenboard_support::names::normalise;
 use evenboard_support::toml_file::TomlFile;
 
@@ -12,6 +13,7 @@ use crate::{Budget, Config, TrainError};
 /// A study needs many bots, so each gets this share of the games of a single run.
 const BUDGET_SHARE: f64 = 0.25;
 const SHORT_GAME: &str = include_str!("short-game.toml");
+const NARROW_GAME: &str = include_str!("narrow-game.toml");
 
 /// Whether a key is one that `file` leaves to the defaults.
 fn open_keys(file: Option<&TomlFile>) -> impl Fn(&str) -> bool {
@@ -36,18 +38,18 @@ pub(super) fn suit_a_best_response(
 }
 
 /// Changes the defaults of a single run into those of a study. What the user's `file` gives stays.
-pub(super) fn suit_a_study(
+pub(super) fn suit_a_study<G: Game>(
     config: &mut Config,
     file: Option<&TomlFile>,
-    is_short: bool,
+    base: Option<&G>,
 ) -> Result<(), TrainError> {
     let is_open = open_keys(file);
     if is_open("games") && matches!(config.budget(), Budget::Games(_)) {
         config.set_budget(config.budget().times(BUDGET_SHARE))?;
     }
-    if is_short {
-        let defaults =
-            flatten(&TomlFile::parse(Path::new("the defaults for a short game"), SHORT_GAME)?.table);
+    let Some(game) = base.filter(|game| is_short(*game)) else { return Ok(()) };
+    for text in [SHORT_GAME].into_iter().chain(is_narrow(game).then_some(NARROW_GAME)) {
+        let defaults = flatten(&TomlFile::parse(Path::new("the defaults for a short game"), text)?.table);
         for (key, value) in defaults.iter().filter(|(key, _)| is_open(key)) {
             config.set(&format!("{key}={value}"))?;
         }
