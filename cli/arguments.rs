@@ -31,11 +31,14 @@ impl VariantArg {
     }
 
     pub fn load<G: Game>(&self, catalogue: &Catalogue<G>) -> Result<G> {
-        if self.variant.to_lowercase().ends_with(".bot") {
-            return Ok(catalogue.parse(Bot::load(&self.variant)?.variant())?);
-        }
-        Ok(catalogue.load(&self.variant)?)
+        Ok(catalogue.load(&game_in(&self.variant)?)?)
     }
+}
+
+/// The variant of a bot file, and any other text as it is.
+pub fn game_in(text: &str) -> Result<String> {
+    let is_bot = text.to_lowercase().ends_with(".bot");
+    Ok(if is_bot { Bot::load(text)?.variant().to_owned() } else { text.to_owned() })
 }
 
 #[derive(Args)]

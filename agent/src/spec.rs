@@ -149,7 +149,9 @@ impl AgentSpec {
             AgentKind::Untrained => seat_bot(&Bot::untrained(game, 0), effort)?,
             AgentKind::Shipped => {
                 let file = shipped
-                    .ok_or_else(|| refuse(format!("no bot is shipped for {}", game.variant().spec().name)))?;
+                    .ok_or_else(|| {
+let name = game.variant().spec().name;
+refuse(format!("no bot is shipped for {name}; name another agent, such as `mcts` or a file from `evenboard train`"))})?;
                 seat_bot(&Bot::from_bytes(file, "the shipped bot")?, effort)?
             }
             AgentKind::File(bot) => seat_bot(bot, effort)?,

@@ -40,10 +40,11 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     schedule.max_length = args.max_length.map(NonZeroUsize::get);
     let total = Balance::total_games(agents.len(), args.games);
     let result = balance_so_far(&game, &agents, &with_bar_of(schedule, "balance", total), args.margin);
-    output.print_measured(result, text)
+    output.print_measured(result, |balance| text(balance, args.variant.text()))
 }
 
-pub fn text(balance: &Balance) -> String {
+/// `source` is a file that holds the game, if it is not built in.
+pub fn text(balance: &Balance, source: &str) -> String {
     let Balance { variant, levels, skill, first_mover, opening, seed, version, .. } = balance;
     let rows = levels.iter().map(|level| {
         let Profile { white, draws, black, distinct_games, mean_length, .. } = level.profile;
@@ -95,7 +96,7 @@ pub fn text(balance: &Balance) -> String {
         "\nOpening {opening}, seed {seed}, evenboard {version}.\n\
          These figures show one player's habits as much as the rules, and are true of that player only.\n\
          To learn whether the game itself is fair, run: evenboard study {}",
-        variant_word(variant)
+        variant_word(variant, source)
     )
 }
 

@@ -69,7 +69,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         let done = if summary.steps == Some(0) { "Nothing was learned from" } else { "Trained on" };
         format!(
             "{done} {games} games in {seconds:.0} s.{against}{outlook}\nBot: {bot} [{hash}]\nReport: {report}\n\n{}",
-            super::balance::text(&summary.balance)
+            super::balance::text(&summary.balance, bot)
         )
     })
 }

@@ -76,7 +76,9 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     let bytes = read_bytes(path, max_bytes).map_err(|error| fail(format!("cannot be read: {error}")))?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if is_malformed {
-        return Err(fail("is not text in UTF-8; save it with that encoding".to_owned()));
+        return Err(fail(
+            "is not text in UTF-8; if it is meant to be text, save it with that encoding".to_owned(),
+        ));
     }
     Ok(text.into_owned())
 }

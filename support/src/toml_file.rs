@@ -66,7 +66,9 @@ fn cure(message: &str, line: &str) -> &'static str {
         line if line.contains(['“', '”', '„', '‘', '’']) => {
             "; the quotes are curly, as a word processor makes them, and must be straight: \""
         }
-        _ if message.contains("must be quoted") => "; write words in quotes, as in key = \"some words\"",
+        _ if message.contains("must be quoted") => {
+            "; write words in quotes, as in key = \"some words\", and a switch as true or false"
+        }
         _ => "",
     }
 }

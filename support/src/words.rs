@@ -68,8 +68,8 @@ pub fn path_word(path: &Path) -> String {
     shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
 }
 
-/// The same for a variant. `NAME@HASH` means nothing to another process, so it names the game's rules file.
-pub fn variant_word(variant: &str) -> String {
-    let (game, options) = variant.split_at(variant.find(':').unwrap_or(variant.len()));
-    shell_word(&game.split_once('@').map_or(variant.to_owned(), |(name, _)| format!("{name}.toml{options}")))
+/// The same for a variant. `NAME@HASH` means nothing to another process, so `source` stands for it: a file that
+/// holds its rules.
+pub fn variant_word(variant: &str, source: &str) -> String {
+    if variant.contains('@') { path_word(Path::new(source)) } else { shell_word(variant) }
 }

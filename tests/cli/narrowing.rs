@@ -42,7 +42,13 @@ fn the_defaults_suit_the_length_of_the_game_and_yield_to_the_user() {
     let has = |spec: &Value, line: &str| spec["recipe"].as_str().unwrap().contains(&format!("\n{line}\n"));
     let (full, tiny) = (spec("first-to-8"), spec("first-to-8 --set variant.width=2"));
     assert!(full["method"]["sims"] == 32 && has(&full, "games = 10000") && has(&full, "reuse = 1.3"));
-    assert!(tiny["method"]["sims"] == 1024 && has(&tiny, "games = 25000") && has(&tiny, "reuse = 4.0"));
+    assert!(tiny["method"]["sims"] == 1024 && has(&tiny, "games = 15000") && has(&tiny, "reuse = 4.0"));
+    let wider = spec("connect-four:width=6,height=4");
+    assert!(
+        has(&wider, "games = 25000")
+            && has(&wider, "opening_length = 6")
+            && has(&tiny, "opening_length = 12")
+    );
     let config = "Minutes = 2\nlearner.Reuse = 2\nvariant.game = 'first-to-8:width=2'\nstudy.sims = 32";
     std::fs::write(sandbox.path("own.toml"), config).unwrap();
     let own = spec("own.toml");

@@ -134,6 +134,26 @@ fn a_suggested_command_names_the_file() {
 }
 
 #[test]
+fn a_run_suggests_a_study_of_the_rules_that_it_trained_on() {
+    let sandbox = with_file(SMALL);
+    let text = sandbox.text(&format!("train small.toml:width=4 {TRAIN}"));
+    assert!(text.trim_end().ends_with("evenboard study run/final.bot"), "{text}");
+    let trained = sandbox.json("show small.toml:width=4")["variant"].clone();
+    fs::remove_file(sandbox.path("small.toml")).unwrap();
+    assert_eq!(sandbox.json(&format!("study run/final.bot {STUDY}"))["variant"], trained);
+    assert_eq!(sandbox.json("check run/final.bot")["variant"], trained);
+}
+
+#[test]
+fn the_pie_rule_is_said_back_and_names_the_players_when_black_is_first() {
+    let sandbox = with_file(SMALL);
+    let variant = "small.toml:pie=true,board.first=black";
+    assert!(sandbox.text(&format!("check {variant}")).contains("may swap sides"));
+    let text = sandbox.fed(&format!("play {variant} --vs human"), "a4a3\nswap\nquit\n");
+    assert!(text.contains("White (now the first player) to move"), "{text}");
+}
+
+#[test]
 fn a_studys_command_to_play_needs_no_rules_file() {
     let sandbox = with_file(SMALL);
     let text = sandbox.text(&format!("study small.toml:width=4 {STUDY}"));

@@ -14,7 +14,7 @@ use evenboard_train::plumbing::{ConfigChanges, StudyJob, StudyRequest};
 use indicatif::HumanDuration;
 use serde::Serialize;
 
-use crate::arguments::ThreadsArg;
+use crate::arguments::{ThreadsArg, game_in};
 use crate::failure::{Failure, Result};
 use crate::interrupt::offer_way_on;
 use crate::output::{Output, log, path_word};
@@ -22,7 +22,7 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A training config that may have a [study] table, a variant, or (to resume it) a study's folder
+    /// A training config that may have a [study] table, a variant or a bot for it, or (to resume it) a study's folder
     #[arg(value_name = "CONFIG|VARIANT")]
     source: String,
     /// An option to vary, with its usual values or with these; may be given several times
@@ -113,7 +113,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     let changes =
         ConfigChanges { set, seed, budget: games.map(Budget::Games).or(minutes.map(Budget::Minutes)) };
     let request = StudyRequest {
-        source,
+        source: game_in(&source)?,
         out,
         changes,
         vary,

@@ -292,7 +292,8 @@ impl<G: Game> Game for Pie<G> {
             view.headline = format!("{} to choose", title(self.mover(state)));
             view.detail = "Keep this side, or swap sides with the opponent.".to_owned();
         } else if state.stage == Stage::Swapped {
-            for (colour, seat) in [("White", "second"), ("Black", "first")] {
+            let first = self.game.first_mover(&self.game.start());
+            for (colour, seat) in [(title(first), "second"), (title(!first), "first")] {
                 view.headline =
                     view.headline.replacen(colour, &format!("{colour} (now the {seat} player)"), 1);
             }

@@ -82,7 +82,8 @@ pub(crate) fn build(variant: Variant) -> Result<FileGame, EnvError> {
 
 /// The rules in force as Markdown, if the variant is from a rules file.
 pub fn rules_in_words(variant: &Variant) -> Option<String> {
-    Some(words::describe(variant.spec(), &rules_of(variant).ok()?))
+    let pie = if variant.flag("pie") { words::PIE } else { "" };
+    Some(words::describe(variant.spec(), &rules_of(variant).ok()?) + pie)
 }
 
 /// The rules file with its descriptions, where this process has read them.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::FileGame;
 use super::registry::{build, rules_in_words, rules_of};
-use super::rules::{Ending, Rules, Verdict, When};
+use super::rules::{Dropping, Ending, Rules, Verdict, When};
 use super::squares::{each, for_side, has};
 use super::words::ending_sentence;
 use crate::{EnvError, Game, GameRng, Outcome, Player, Turn, Variant};
@@ -59,25 +59,29 @@ struct Tally {
     seen: u16,
     moved: u16,
     rules_used: u32,
+    cramped_set_ups: usize,
 }
 
 /// Plays a variant of a rules file at random.
 pub fn review(variant: &Variant, seed: u64) -> Result<Review, EnvError> {
     let (game, rules) = (build(variant.clone())?, rules_of(variant)?);
-    let tally = play(&game, seed);
+    let tally = play(&game, &rules, seed);
     let share = |name| tally.endings.iter().filter(|&&ending| ending == name).count();
     let mut warnings = Vec::new();
     let mut warn = |kind, message| warnings.push(Warning { kind, message });
     for (index, kind) in (0..).zip(&rules.kinds) {
         let (name, is_mobile) = (kind.name, !kind.moves.is_empty() || !kind.jumps.is_empty());
         if tally.seen >> index & 1 == 0 && !can_appear(&rules, index) {
-            warn(
-                "piece-never-appears",
+            let held = rules.hands.map_or(0, |hands| hands.held(Player::White) | hands.held(Player::Black));
+            let why = if held >> index & 1 == 1 {
+                "its `drops-in` shares no square with `hands.region`. Widen one of them.".to_owned()
+            } else {
                 format!(
-                    "No {name} is ever on the board: it is not in the start or a hand, and nothing promotes to it. Put its letter, {}, in the start.",
+                    "it is not in the start or a hand, and nothing promotes to it. Put its letter, {}, in the start.",
                     kind.letter
-                ),
-            );
+                )
+            };
+            warn("piece-never-appears", format!("No {name} is ever on the board: {why}"));
         } else if !is_mobile && rules.hands.is_none() {
             warn(
                 "piece-never-moves",
@@ -92,6 +96,15 @@ pub fn review(variant: &Variant, seed: u64) -> Result<Review, EnvError> {
                 ),
             );
         }
+    }
+    if tally.cramped_set_ups > 0 {
+        warn(
+            "hand-does-not-fit",
+            format!(
+                "In {} of random games a piece found no square in the set-up, and was lost. Give it more room, or put it in the start.",
+                percent(tally.cramped_set_ups as f64 / tally.games as f64)
+            ),
+        );
     }
     let has_checkmate =
         rules.endings.all.iter().any(|ending| ending.when == When::Checkmate && !ending.is_implied);
@@ -198,10 +211,13 @@ pub fn review(variant: &Variant, seed: u64) -> Result<Review, EnvError> {
     })
 }
 
-fn play(game: &FileGame, seed: u64) -> Tally {
+fn play(game: &FileGame, rules: &Rules, seed: u64) -> Tally {
+    let set_up = rules.hands.filter(|hands| hands.dropping == Dropping::SetUp);
+    let to_place =
+        set_up.map_or(0, |hands| hands.counts.as_flattened().iter().map(|&count| usize::from(count)).sum());
     let (mut tally, mut rng, mut scratch) = (Tally::default(), GameRng::new(seed), Vec::new());
     while tally.games < GAMES && tally.actions < MAX_ACTIONS {
-        let mut state = game.start();
+        let (mut state, mut placed) = (game.start(), 0);
         let outcome = loop {
             tally.seen |= game.kinds_on_board(&state);
             if let Turn::Over(outcome) = game.turn(&state) {
@@ -211,9 +227,11 @@ fn play(game: &FileGame, seed: u64) -> Tally {
             tally.moved |= FileGame::kind_moved(action);
             tally.rules_used |= game.rules_used(&state, action);
             tally.actions += 1;
+            placed += usize::from(game.is_setting_up(&state));
             game.apply(&mut state, action);
         };
         tally.games += 1;
+        tally.cramped_set_ups += usize::from(placed < to_place);
         tally.outcomes.push(outcome);
         tally.endings.push(game.ending(&state));
     }

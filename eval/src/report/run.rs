@@ -65,7 +65,7 @@ fn answer(bot: &Bot, balance: &Balance, level: &Level) -> Html {
         "<section class=answer><code>{}</code><h1>{}</h1>{}\
          <p>After {} of training, it played itself {}. White scored {} (95% interval {}), with {} drawn.{}</p>\
          <p>That is true of this bot only: another one trained the same way can give quite another figure. \
-         To judge the game itself, run <code>evenboard study {}</code></p></section>",
+         To judge the game itself, run in this folder <code>evenboard study {}</code></p></section>",
         balance.variant,
         title,
         gauge(&Row::score(html!("for White"), level.score, level.interval, level.verdict), balance.margin),
@@ -79,6 +79,6 @@ fn answer(bot: &Bot, balance: &Balance, level: &Level) -> Html {
         } else {
             " White is the first player."
         },
-        variant_word(&balance.variant)
+        variant_word(&balance.variant, "final.bot")
     )
 }

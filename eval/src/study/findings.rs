@@ -184,10 +184,13 @@ impl Findings {
     #[doc(hidden)]
     pub fn play_command(&self, folder: &Path) -> String {
         let (variant, bot) = self.to_play();
-        let bot = bot.map(|bot| path_word(&folder.join(bot)));
         // A rules file may be elsewhere or edited by now, but its bot carries the rules that were studied.
-        let game = bot.clone().filter(|_| variant.contains('@')).unwrap_or_else(|| variant_word(variant));
-        format!("evenboard play {game} --vs {}", bot.as_deref().unwrap_or("perfect"))
+        let bot = bot.map(|bot| folder.join(bot));
+        let (game, options) = variant.split_at(variant.find(':').unwrap_or(variant.len()));
+        let by_name = || format!("{}.toml{options}", game.split('@').next().unwrap_or_default());
+        let source = bot.as_ref().map_or_else(by_name, |bot| bot.display().to_string());
+        let opponent = bot.map_or("perfect".to_owned(), |bot| path_word(&bot));
+        format!("evenboard play {} --vs {opponent}", variant_word(variant, &source))
     }
 }
 

@@ -13,6 +13,9 @@ use super::squares::each;
 use crate::view::title;
 use crate::{GameSpec, Player};
 
+pub(super) const PIE: &str =
+    "\n## The pie rule\n\n- After the first turn, the other player may swap sides.\n";
+
 /// Markdown. A name holds no mark-up, and the one line of the inventor's prose is escaped.
 pub(super) fn describe(spec: &GameSpec, rules: &Rules) -> String {
     let escaped: String = spec
@@ -85,7 +88,9 @@ fn hand(rules: &Rules, hands: &Hands) -> String {
     let place = format!("on an empty square {}", region(rules.grid, hands.region));
     let place = if hands.gravity { place + ", the lowest of its file" } else { place };
     let how = match hands.dropping {
-        Dropping::SetUp => format!("Before play, the players take turns to put one {place}, White first."),
+        Dropping::SetUp => format!(
+            "Before play, the players take turns to put one {place}, White first. What cannot be placed is lost."
+        ),
         Dropping::First => format!("While a player holds any, their move is to put one {place}."),
         Dropping::AnyTime => format!("A move may be to put one {place}."),
     };

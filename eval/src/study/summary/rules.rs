@@ -10,9 +10,12 @@ type Change<'a> = (String, Shift, &'a Evidence);
 
 pub(super) fn which_matter(findings: &Findings) -> Vec<String> {
     if findings.variants.len() == 1 {
-        return vec![
-            "No rule was varied. Add `--screen` to try every option that the game declares.".to_owned(),
-        ];
+        let next = if findings.settings.screen || !findings.settings.vary.is_empty() {
+            "There was no option to try: name a rule and its values, as in `--vary pie=true`."
+        } else {
+            "Add `--screen` to try every option that the game declares."
+        };
+        return vec![format!("No rule was varied. {next}")];
     }
     let changes = findings.shifts();
     let (unconfirmed, others): (Vec<_>, Vec<_>) =
