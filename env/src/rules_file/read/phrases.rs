@@ -180,6 +180,7 @@ fn read_rest(mut rest: &str, verb: &Term) -> Result<Vec<Term>, String> {
     let may_be_diagonal = |[one, next]: &[Way; 2]| {
         one.lines == [DIAGONAL]
             && !one.directions.is_empty()
+            && !one.has_conditions()
             && next.lines.is_empty()
             && next.directions != "s"
     };
