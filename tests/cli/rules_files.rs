@@ -156,12 +156,15 @@ fn the_pie_rule_is_said_back_and_names_the_players_when_black_is_first() {
 #[test]
 fn a_studys_command_to_play_needs_no_rules_file() {
     let sandbox = with_file(SMALL);
-    let text = sandbox.text(&format!("study small.toml:width=4 {STUDY}"));
+    let measured = sandbox.text(&format!("study small.toml:width=4 {STUDY}"));
+    let proven = sandbox.text("study small.toml:width=2 --out proof");
     fs::remove_file(sandbox.path("small.toml")).unwrap();
-    let command = text.lines().find_map(|line| line.strip_prefix("Play it: evenboard ")).unwrap();
-    assert!(sandbox.fed(command, "d2d3\nquit\n").contains("black plays"));
-    let report = fs::read_to_string(sandbox.path("study/report.html")).unwrap();
-    assert!(report.contains(&command.replace("study/", "")), "{command}");
+    for (text, folder, action) in [(measured, "study/", "d2d3"), (proven, "proof/", "b2b3")] {
+        let command = text.lines().find_map(|line| line.strip_prefix("Play it: evenboard ")).unwrap();
+        assert!(sandbox.fed(command, &format!("{action}\nquit\n")).contains("black plays"));
+        let report = fs::read_to_string(sandbox.path(format!("{folder}report.html"))).unwrap();
+        assert!(report.contains(&command.replace(folder, "")), "{command}");
+    }
 }
 
 #[test]

@@ -25,6 +25,7 @@ pub(super) fn study_page(folder: &Path, findings: &Findings, explained: Html, re
         if compared { effects(findings) } else { Html::default() },
         if compared { ranking(findings) } else { Html::default() },
         skipped(findings),
+        invitation(findings),
         explained,
         section("The evidence", "The checks behind each verdict, and what the games were like.", details),
         method(findings, recipe),
@@ -73,20 +74,23 @@ fn ranking(findings: &Findings) -> Html {
             each(judged.measurement.draw_rate, |rate| html!(" <small>{} drawn</small>", percent(rate)));
         row(html!("{}{}", name(judged), draws), judged)
     });
-    let how = match findings.to_play() {
-        (_, Some(_)) => "a bot from this study, in this report's folder",
-        (_, None) => "the solver",
-    };
     section(
         "The variants, nearest to even first",
         "Ranked by the largest edge that is not ruled out. A variant is fair when its whole interval lies in the \
          green band.",
-        html!(
-            "{}<p class=note>To play against {}:</p><pre>{}</pre>",
-            white_scores(&rows.collect::<Vec<_>>(), findings.settings.margin),
-            how,
-            findings.play_command(Path::new(""))
-        ),
+        white_scores(&rows.collect::<Vec<_>>(), findings.settings.margin),
+    )
+}
+
+fn invitation(findings: &Findings) -> Html {
+    let (variant, bot) = findings.to_play();
+    section(
+        if variant == findings.variant { "Play it" } else { "Play the fairest" },
+        match bot {
+            Some(_) => "Run this in the report's folder, to meet a bot from this study.",
+            None => "Run this in the report's folder, to meet the solver.",
+        },
+        html!("<pre>{}</pre>", findings.play_command(Path::new(""))),
     )
 }
 

@@ -12,6 +12,9 @@ use super::{Combination, Design, Effect, Evidence, Exploit, Judgement, Settings,
 use crate::explain::Explanation;
 use crate::{Scope, VERSION, Verdict};
 
+/// The study's copy of a rules file, whose original may be elsewhere or edited by now.
+pub(super) const RULES_FILE: &str = "studied-rules.toml";
+
 /// What a study found. It holds no times and no paths outside the study's folder, so equal studies are equal.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -184,12 +187,9 @@ impl Findings {
     #[doc(hidden)]
     pub fn play_command(&self, folder: &Path) -> String {
         let (variant, bot) = self.to_play();
-        // A rules file may be elsewhere or edited by now, but its bot carries the rules that were studied.
-        let bot = bot.map(|bot| folder.join(bot));
-        let (game, options) = variant.split_at(variant.find(':').unwrap_or(variant.len()));
-        let by_name = || format!("{}.toml{options}", game.split('@').next().unwrap_or_default());
-        let source = bot.as_ref().map_or_else(by_name, |bot| bot.display().to_string());
-        let opponent = bot.map_or("perfect".to_owned(), |bot| path_word(&bot));
+        let options = &variant[variant.find(':').unwrap_or(variant.len())..];
+        let source = format!("{}{options}", folder.join(RULES_FILE).display());
+        let opponent = bot.map_or("perfect".to_owned(), |bot| path_word(&folder.join(bot)));
         format!("evenboard play {} --vs {opponent}", variant_word(variant, &source))
     }
 }

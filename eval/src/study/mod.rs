@@ -58,6 +58,7 @@ use evenboard_support::files::write_atomically;
 use evenboard_support::lock::FolderLock;
 pub use exploit::Exploit;
 pub use figures::Figure;
+use findings::RULES_FILE;
 pub use findings::{Answers, Fairest, Findings};
 pub use judgement::{Judgement, Warning, WarningKind};
 use layout::Layout;
@@ -216,6 +217,9 @@ impl<G: Game> Study<G> {
         self.lock.check_in_place()?;
         store::write(&self.folder.join("study.json"), &findings)?;
         write_atomically(&self.folder.join("study.csv"), csv::csv(&findings).as_bytes())?;
+        if let Some(rules) = self.spec.rules_text() {
+            write_atomically(&self.folder.join(RULES_FILE), rules.as_bytes())?;
+        }
         write_study_report(&self.folder, &game, &findings, &self.design.recipe)?;
         questioned.map(|()| findings)
     }
