@@ -31,14 +31,21 @@ impl VariantArg {
     }
 
     pub fn load<G: Game>(&self, catalogue: &Catalogue<G>) -> Result<G> {
-        Ok(catalogue.load(&game_in(&self.variant)?)?)
+        load_game(catalogue, &self.variant)
     }
+}
+
+pub fn is_bot_file(text: &str) -> bool {
+    text.to_lowercase().ends_with(".bot")
 }
 
 /// The variant of a bot file, and any other text as it is.
 pub fn game_in(text: &str) -> Result<String> {
-    let is_bot = text.to_lowercase().ends_with(".bot");
-    Ok(if is_bot { Bot::load(text)?.variant().to_owned() } else { text.to_owned() })
+    Ok(if is_bot_file(text) { Bot::load(text)?.variant().to_owned() } else { text.to_owned() })
+}
+
+pub fn load_game<G: Game>(catalogue: &Catalogue<G>, text: &str) -> Result<G> {
+    Ok(catalogue.load(&game_in(text)?)?)
 }
 
 #[derive(Args)]

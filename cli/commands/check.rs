@@ -2,7 +2,7 @@ use evenboard_env::plumbing::{Review, review};
 use evenboard_env::{Catalogue, Game};
 use evenboard_support::words::{percent, shell_word};
 
-use crate::arguments::game_in;
+use crate::arguments::load_game;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 
@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
-    let game = catalogue.load(&game_in(&args.file)?)?;
+    let game = load_game(catalogue, &args.file)?;
     let name = game.variant().spec().name;
     if game.variant().spec().rules_text().is_none() {
         return Err(Failure::BadInput(format!(

@@ -5,7 +5,7 @@ use evenboard_eval::plumbing::{Explanation, Opening, SetUps};
 use evenboard_support::words::counted;
 use evenboard_train::plumbing::{ExplainRequest, Explained, run_explain};
 
-use crate::arguments::{ForceArg, ThreadsArg};
+use crate::arguments::{ForceArg, ThreadsArg, game_in, is_bot_file};
 use crate::failure::Result;
 use crate::output::{Output, percent, table};
 use crate::terminal::Terminal;
@@ -15,7 +15,7 @@ const LEAST_SHARE_SHOWN: f64 = 0.08;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A study's folder, whose base and bots are used, or a variant
+    /// A study's folder, whose base and bots are used, a variant, or a bot file as the player of its game
     #[arg(value_name = "STUDY|VARIANT")]
     source: String,
     /// A player; give three or more independent bots for intervals over bots [default: the study's, or the shipped bot]
@@ -37,11 +37,14 @@ pub struct Args {
 }
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
-    let Args { source, agent, games, out, force, seed, threads } = args;
+    let Args { source, mut agent, games, out, force, seed, threads } = args;
     out.as_ref().map(|page| force.check(page)).transpose()?;
     threads.install()?;
+    if agent.is_empty() && is_bot_file(&source) {
+        agent.push(source.clone());
+    }
     let explained = run_explain(
-        &ExplainRequest { source, agents: agent, games, seed, out },
+        &ExplainRequest { source: game_in(&source)?, agents: agent, games, seed, out },
         catalogue,
         &Terminal::new(0),
     )?;

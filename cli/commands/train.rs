@@ -7,7 +7,7 @@ use evenboard_train::plumbing::{
 };
 use evenboard_train::{Budget, TrainError};
 
-use crate::arguments::ThreadsArg;
+use crate::arguments::{ThreadsArg, is_bot_file};
 use crate::failure::{Failure, Result};
 use crate::interrupt::stop_flag;
 use crate::output::{Output, percent, percent_range};
@@ -48,6 +48,11 @@ pub struct Args {
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
     let Args { source, out, games, minutes, mut set, against, resume, seed, balance_games, threads } = args;
+    if is_bot_file(&source) {
+        return Err(Failure::BadInput(format!(
+            "{source} is a bot; give its run's folder with --resume, or a variant with --set init=FILE.bot"
+        )));
+    }
     set.extend(against.map(|agent| format!("against={agent}")));
     let budget = games.map(Budget::Games).or(minutes.map(Budget::Minutes));
     let request =

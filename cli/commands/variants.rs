@@ -2,6 +2,7 @@ use evenboard_env::{Catalogue, Game, OptionKind, Variant};
 use evenboard_page::game_json;
 use serde_json::json;
 
+use crate::arguments::load_game;
 use crate::failure::Result;
 use crate::output::{Output, table};
 
@@ -13,7 +14,7 @@ pub struct Args {
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
     let specs = match &args.game {
-        Some(name) => vec![catalogue.load(name)?.variant().spec()],
+        Some(name) => vec![load_game(catalogue, name)?.variant().spec()],
         None => catalogue.specs().to_vec(),
     };
     let games =

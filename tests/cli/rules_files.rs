@@ -141,7 +141,11 @@ fn a_run_suggests_a_study_of_the_rules_that_it_trained_on() {
     let trained = sandbox.json("show small.toml:width=4")["variant"].clone();
     fs::remove_file(sandbox.path("small.toml")).unwrap();
     assert_eq!(sandbox.json(&format!("study run/final.bot {STUDY}"))["variant"], trained);
-    assert_eq!(sandbox.json("check run/final.bot")["variant"], trained);
+    for command in ["check run/final.bot", "explain run/final.bot --games 8"] {
+        assert_eq!(sandbox.json(command)["variant"], trained);
+    }
+    assert!(sandbox.text("variants run/final.bot").contains("small@"));
+    sandbox.refuses("train run/final.bot", "--set init=FILE.bot");
 }
 
 #[test]

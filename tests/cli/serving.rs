@@ -195,6 +195,17 @@ fn ones_own_bot_opens_its_variant_and_is_offered_for_its_game_alone() {
 }
 
 #[test]
+fn a_bot_file_in_place_of_the_variant_is_met_in_its_game() {
+    let sandbox = Sandbox::new();
+    Bot::untrained(&AnyGame::parse("hexapawn").unwrap(), 1)
+        .save(sandbox.path("my.bot"), Precision::Full)
+        .unwrap();
+    let server = Server::start(&sandbox, "my.bot");
+    assert_eq!(server.call("catalogue", json!({}))["variant"], "hexapawn");
+    assert_eq!(server.opponents("hexapawn")[0]["label"], "my.bot");
+}
+
+#[test]
 fn bots_of_two_games_are_served_together_under_names_that_differ() {
     let sandbox = Sandbox::new();
     for (folder, game) in [("runs/a", "first-to-8"), ("runs/b", "first-to-8"), ("other", "dragon-chess")] {

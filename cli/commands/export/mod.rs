@@ -11,7 +11,7 @@ use evenboard_support::words::shell_word;
 use evenboard_train::plumbing::{finished_bot, snapshot_bot};
 use serde_json::json;
 
-use crate::arguments::ForceArg;
+use crate::arguments::{ForceArg, load_game};
 use crate::failure::{Failure, Result};
 use crate::log::log;
 use crate::output::Output;
@@ -104,7 +104,7 @@ impl Args {
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
     let out = args.out.display().to_string();
     let format = args.format()?;
-    let chosen = args.variant.as_deref().map(|text| catalogue.load(text)).transpose()?;
+    let chosen = args.variant.as_deref().map(|text| load_game(catalogue, text)).transpose()?;
     let mut bot = args.bot(catalogue, chosen.as_ref())?;
     args.force.check(&args.out)?;
     if args.half {

@@ -12,12 +12,13 @@ use evenboard_page::Backend;
 use guard::Guard;
 use serde_json::json;
 
+use crate::arguments::{is_bot_file, load_game};
 use crate::failure::{Failure, Result};
 use crate::output::{Output, log};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The variant that the page opens with [default: that of the first --agent, or the first game]
+    /// The variant that the page opens with, or a bot file to meet in its game [default: that of the first --agent, or the first game]
     variant: Option<String>,
     /// One more opponent, such as FILE.bot; may be repeated
     #[arg(long = "agent", value_name = "AGENT")]
@@ -37,9 +38,12 @@ pub struct Args {
 }
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
-    let home = args.variant.as_deref().map(|text| catalogue.load(text)).transpose()?;
-    let guests =
-        args.agents.iter().map(|text| AgentSpec::read(text)).collect::<std::result::Result<_, _>>()?;
+    let home = args.variant.as_deref().map(|text| load_game(catalogue, text)).transpose()?;
+    let named_bot = args.variant.iter().filter(|text| is_bot_file(text) && !args.agents.contains(text));
+    let guests = named_bot
+        .chain(&args.agents)
+        .map(|text| AgentSpec::read(text))
+        .collect::<std::result::Result<_, _>>()?;
     let backend = Backend::new(catalogue.clone(), home, guests, args.seed.unwrap_or_else(rand::random))?;
     for note in backend.notes() {
         log(format_args!("note: {note}"));
