@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, value_parser};
 use evenboard_agent::Bot;
 use evenboard_agent::Contestant;
+use evenboard_agent::plumbing::is_bot_file;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::{Book, Schedule};
 
@@ -33,10 +34,6 @@ impl VariantArg {
     pub fn load<G: Game>(&self, catalogue: &Catalogue<G>) -> Result<G> {
         load_game(catalogue, &self.variant)
     }
-}
-
-pub fn is_bot_file(text: &str) -> bool {
-    text.to_lowercase().ends_with(".bot")
 }
 
 /// The variant of a bot file, and any other text as it is.

@@ -55,5 +55,5 @@ pub mod plumbing {
     pub use crate::search::{MAX_SIMULATIONS, Search, SearchSettings};
     pub use crate::softmax::softmax;
     pub use crate::solver::forced_win_within;
-    pub use crate::spec::AgentSpec;
+    pub use crate::spec::{AgentSpec, is_bot_file};
 }

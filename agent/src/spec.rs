@@ -148,10 +148,13 @@ impl AgentSpec {
             AgentKind::Perfect => perfect(game, Solver::DEFAULT_MEMORY_MIB),
             AgentKind::Untrained => seat_bot(&Bot::untrained(game, 0), effort)?,
             AgentKind::Shipped => {
-                let file = shipped
-                    .ok_or_else(|| {
-let name = game.variant().spec().name;
-refuse(format!("no bot is shipped for {name}; name another agent, such as `mcts` or a file from `evenboard train`"))})?;
+                let file = shipped.ok_or_else(|| {
+                    refuse(format!(
+                        "no bot is shipped for {}; name another agent, such as `mcts` or a file from \
+                         `evenboard train`",
+                        game.variant().spec().name
+                    ))
+                })?;
                 seat_bot(&Bot::from_bytes(file, "the shipped bot")?, effort)?
             }
             AgentKind::File(bot) => seat_bot(bot, effort)?,
@@ -160,6 +163,11 @@ refuse(format!("no bot is shipped for {name}; name another agent, such as `mcts`
         contestant.given.clone_from(&self.given);
         Ok(contestant)
     }
+}
+
+/// Whether `text` is the path of a bot, by its ending.
+pub fn is_bot_file(text: &str) -> bool {
+    text.to_lowercase().ends_with(".bot")
 }
 
 /// An agent's text, cut into its name and its settings.
@@ -172,7 +180,7 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     /// A path may hold colons of its own, so the settings are what follows the last, unless that ends the path.
     fn split(text: &'a str) -> Self {
-        let parts = text.rsplit_once(':').filter(|_| !text.to_lowercase().ends_with(".bot"));
+        let parts = text.rsplit_once(':').filter(|_| !is_bot_file(text));
         let (name, settings) = parts.unwrap_or((text, ""));
         Self { text, name: name.trim(), settings: settings.trim() }
     }

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
+use evenboard_agent::plumbing::is_bot_file;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::{Explanation, Opening, SetUps};
 use evenboard_support::words::counted;
 use evenboard_train::plumbing::{ExplainRequest, Explained, run_explain};
 
-use crate::arguments::{ForceArg, ThreadsArg, game_in, is_bot_file};
+use crate::arguments::{ForceArg, ThreadsArg, game_in};
 use crate::failure::Result;
 use crate::output::{Output, percent, table};
 use crate::terminal::Terminal;

@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 
+use evenboard_agent::plumbing::is_bot_file;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::outlook;
 use evenboard_train::plumbing::{
@@ -7,7 +8,7 @@ use evenboard_train::plumbing::{
 };
 use evenboard_train::{Budget, TrainError};
 
-use crate::arguments::{ThreadsArg, is_bot_file};
+use crate::arguments::ThreadsArg;
 use crate::failure::{Failure, Result};
 use crate::interrupt::stop_flag;
 use crate::output::{Output, percent, percent_range};

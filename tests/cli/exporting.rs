@@ -22,9 +22,7 @@ fn onnx_is_written_only_as_asked() {
 #[test]
 fn a_page_is_refused_with_the_remedy() {
     let sandbox = Sandbox::new();
-    Bot::untrained(&AnyGame::parse("first-to-8").unwrap(), 1)
-        .save(sandbox.path("my.bot"), Precision::Full)
-        .unwrap();
+    sandbox.save_untrained_bot("first-to-8", "my.bot");
     sandbox.refuses("export bot --out my.html", "say with --variant");
     sandbox.refuses("export bot --variant hexapawn --out my.html", "evenboard train hexapawn");
     sandbox.refuses("export my.bot --variant dragon-chess --out my.html", "cannot play dragon-chess");

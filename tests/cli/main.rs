@@ -33,6 +33,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
+use evenboard_agent::{Bot, Precision};
+use evenboard_env::AnyGame;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -55,6 +57,10 @@ impl Sandbox {
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    fn save_untrained_bot(&self, variant: &str, name: &str) {
+        Bot::untrained(&AnyGame::parse(variant).unwrap(), 1).save(self.path(name), Precision::Full).unwrap();
     }
 
     /// `line` is split at spaces, and `~` stands for a space within an argument.

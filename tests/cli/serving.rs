@@ -5,8 +5,6 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
-use evenboard_agent::{Bot, Precision};
-use evenboard_env::AnyGame;
 use serde_json::{Value, json};
 
 use crate::Sandbox;
@@ -183,9 +181,7 @@ fn every_game_comes_with_its_rules_and_opponents_that_move() {
 #[test]
 fn ones_own_bot_opens_its_variant_and_is_offered_for_its_game_alone() {
     let (sandbox, variant) = (Sandbox::new(), "dice-chess:mode=throne,setup=standard");
-    Bot::untrained(&AnyGame::parse(variant).unwrap(), 1)
-        .save(sandbox.path("my.bot"), Precision::Full)
-        .unwrap();
+    sandbox.save_untrained_bot(variant, "my.bot");
     let server = Server::start(&sandbox, "--agent my.bot:sims=7");
     assert_eq!(server.call("catalogue", json!({}))["variant"], variant);
     let own = &server.opponents("dice-chess")[0];
@@ -197,9 +193,7 @@ fn ones_own_bot_opens_its_variant_and_is_offered_for_its_game_alone() {
 #[test]
 fn a_bot_file_in_place_of_the_variant_is_met_in_its_game() {
     let sandbox = Sandbox::new();
-    Bot::untrained(&AnyGame::parse("hexapawn").unwrap(), 1)
-        .save(sandbox.path("my.bot"), Precision::Full)
-        .unwrap();
+    sandbox.save_untrained_bot("hexapawn", "my.bot");
     let server = Server::start(&sandbox, "my.bot");
     assert_eq!(server.call("catalogue", json!({}))["variant"], "hexapawn");
     assert_eq!(server.opponents("hexapawn")[0]["label"], "my.bot");
@@ -210,8 +204,7 @@ fn bots_of_two_games_are_served_together_under_names_that_differ() {
     let sandbox = Sandbox::new();
     for (folder, game) in [("runs/a", "first-to-8"), ("runs/b", "first-to-8"), ("other", "dragon-chess")] {
         fs::create_dir_all(sandbox.path(folder)).unwrap();
-        let bot = Bot::untrained(&AnyGame::parse(game).unwrap(), 1);
-        bot.save(sandbox.path(folder).join("final.bot"), Precision::Full).unwrap();
+        sandbox.save_untrained_bot(game, &format!("{folder}/final.bot"));
     }
     let server = Server::start(
         &sandbox,

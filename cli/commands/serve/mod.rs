@@ -6,13 +6,13 @@ mod routes;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 
-use evenboard_agent::plumbing::AgentSpec;
+use evenboard_agent::plumbing::{AgentSpec, is_bot_file};
 use evenboard_env::{Catalogue, Game};
 use evenboard_page::Backend;
 use guard::Guard;
 use serde_json::json;
 
-use crate::arguments::{is_bot_file, load_game};
+use crate::arguments::load_game;
 use crate::failure::{Failure, Result};
 use crate::output::{Output, log};
 

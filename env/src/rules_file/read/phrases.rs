@@ -172,11 +172,9 @@ fn read_rest(mut rest: &str, verb: &Term) -> Result<Vec<Term>, String> {
         way.take_conditions(&mut rest)?;
         ways.push(way);
     }
-    let Some((last, others)) = ways.split_last() else {
-        let mut term = verb.clone();
-        shared.restrict(&mut term);
-        return shared.direct(&mut term).map(|()| vec![term]);
-    };
+    if ways.is_empty() {
+        ways.push(Way::default());
+    }
     let may_be_diagonal = |[one, next]: &[Way; 2]| {
         one.lines == [DIAGONAL]
             && !one.directions.is_empty()
@@ -187,11 +185,11 @@ fn read_rest(mut rest: &str, verb: &Term) -> Result<Vec<Term>, String> {
     if ways.array_windows().any(may_be_diagonal) {
         return Err("it is unclear how far `diagonally` reaches; put `diagonally` or `straight` before each direction".to_owned());
     }
-    let is_last_shared = !others.iter().any(Way::has_conditions);
+    let for_all = ways.split_last().filter(|(_, others)| !others.iter().any(Way::has_conditions));
     let term = |way: &Way| {
         let mut term = verb.clone();
         shared.restrict(&mut term);
-        (if is_last_shared { last } else { way }).restrict(&mut term);
+        for_all.map_or(way, |(last, _)| last).restrict(&mut term);
         way.direct(&mut term).map(|()| term)
     };
     ways.iter().map(term).collect()
