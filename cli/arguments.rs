@@ -37,12 +37,13 @@ impl VariantArg {
 }
 
 /// The variant of a bot file, and any other text as it is.
-pub fn game_in(text: &str) -> Result<String> {
-    Ok(if is_bot_file(text) { Bot::load(text)?.variant().to_owned() } else { text.to_owned() })
+pub fn game_in<G: Game>(catalogue: &Catalogue<G>, text: &str) -> Result<String> {
+    Ok(if is_bot_file(text) { load_game(catalogue, text)?.variant().to_string() } else { text.to_owned() })
 }
 
+/// The variant that a bot names is only parsed, so that it cannot lead to another file.
 pub fn load_game<G: Game>(catalogue: &Catalogue<G>, text: &str) -> Result<G> {
-    Ok(catalogue.load(&game_in(text)?)?)
+    Ok(if is_bot_file(text) { catalogue.parse(Bot::load(text)?.variant())? } else { catalogue.load(text)? })
 }
 
 #[derive(Args)]

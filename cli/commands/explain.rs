@@ -45,7 +45,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         agent.push(source.clone());
     }
     let explained = run_explain(
-        &ExplainRequest { source: game_in(&source)?, agents: agent, games, seed, out },
+        &ExplainRequest { source: game_in(catalogue, &source)?, agents: agent, games, seed, out },
         catalogue,
         &Terminal::new(0),
     )?;

@@ -113,7 +113,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     let changes =
         ConfigChanges { set, seed, budget: games.map(Budget::Games).or(minutes.map(Budget::Minutes)) };
     let request = StudyRequest {
-        source: game_in(&source)?,
+        source: game_in(catalogue, &source)?,
         out,
         changes,
         vary,
