@@ -67,8 +67,8 @@ bench: build $(TOOLS)/bench-tools ## Compare our speed with OpenSpiel's, on a qu
 	$(TOOLS)/bin/python scripts/bench_library.py $(EVENBOARD); library=$$?; \
 		$(TOOLS)/bin/python scripts/bench.py $(EVENBOARD) && exit $$library
 
-bench-strength: build ## Measure the strength of our bots and search (FLAGS="--only scaling", FLAGS="--baseline EVENBOARD")
-	$(PYTHON) scripts/bench_strength.py $(EVENBOARD) $(FLAGS)
+bench-strength: build $(TOOLS)/strength-tools ## Measure the strength of our bots and search (FLAGS="--only scaling", FLAGS="--baseline EVENBOARD")
+	$(TOOLS)/bin/python scripts/bench_strength.py $(EVENBOARD) $(FLAGS)
 
 bench-threads: build ## Compare training on two threads with one, on a quiet machine
 	$(PYTHON) scripts/bench_threads.py $(EVENBOARD)

@@ -18,7 +18,7 @@ pub const GLOSSARY: &str = "\
 VARIANT is game[:option=value,...] or a TOML file with a [variant] table; `evenboard variants` lists them.
 AGENT is random, greedy, minimax:depth=N, mcts:sims=N, perfect, bot[:sims=N], untrained[:sims=N] or FILE.bot[:sims=N].
 An agent that searches also takes ms=N, and a bot search=gumbel or search=alpha-beta.
-ugi:COMMAND[:ms=N,option.NAME=VALUE] is an outside engine.";
+ugi:COMMAND[:ms=N,option.NAME=VALUE] and gtp:COMMAND are outside engines.";
 
 #[derive(Args)]
 pub struct VariantArg {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use evenboard_env::{AnyGame, Game};
 
 use crate::given_effort::GivenEffort;
-use crate::network::Network;
+use crate::luck::AppraisingNetwork;
 use crate::{Agent, AgentError};
 
 type Factory<G> = dyn Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync;
 
-type NetworkSource = dyn Fn() -> Option<Arc<Network>> + Send + Sync;
+type NetworkSource<G> = dyn Fn() -> Option<AppraisingNetwork<G>> + Send + Sync;
 
 /// A named player that can be seated at many boards at once: it makes an [`Agent`] for each thread.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct Contestant<G: Game = AnyGame> {
     pub(crate) note: Option<String>,
     pub(crate) given: Option<GivenEffort>,
     /// The network that values the rolls in its games: its own, or else the shipped bot's.
-    pub(crate) appraising: Option<Arc<NetworkSource>>,
+    pub(crate) appraising: Option<Arc<NetworkSource<G>>>,
     factory: Arc<Factory<G>>,
 }
 
@@ -60,7 +60,7 @@ impl<G: Game> Contestant<G> {
     }
 
     /// The network to value the rolls in its games with.
-    pub fn appraising_network(&self) -> Option<Arc<Network>> {
+    pub fn appraising_network(&self) -> Option<AppraisingNetwork<G>> {
         self.appraising.as_ref()?()
     }
 

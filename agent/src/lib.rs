@@ -17,6 +17,7 @@ mod analysis;
 mod baselines;
 mod bot;
 mod contestant;
+mod engines;
 mod error;
 mod evaluator;
 mod given_effort;
@@ -28,7 +29,6 @@ mod softmax;
 mod solver;
 mod spec;
 mod style;
-mod ugi;
 
 pub use agent::{Agent, Effort};
 pub use bot::{Bot, Precision};
@@ -49,13 +49,13 @@ pub mod plumbing {
     pub use crate::bot::{ExportFormat, serialize_tensors};
     pub use crate::given_effort::{GivenEffort, WorkUnit};
     pub use crate::loopholes::find_loopholes;
-    pub use crate::luck::Appraiser;
+    pub use crate::luck::{Appraiser, AppraisingNetwork};
     pub use crate::network::{
-        Aligned, Architecture, Network, NetworkEvaluator, PolicyRows, QuantisedEvaluator, QuantisedNetwork,
-        RowSet, TensorSlot, VALUE_OUTPUTS, kernels,
+        Aligned, Architecture, Network, NetworkEvaluator, PolicyRows, QuantisedNetwork, RowSet, TensorSlot,
+        VALUE_OUTPUTS, cells, kernels,
     };
     pub use crate::search::{MAX_SIMULATIONS, Search, SearchSettings};
     pub use crate::softmax::softmax;
     pub use crate::solver::forced_win_within;
-    pub use crate::spec::{AgentSpec, is_bot_file};
+    pub use crate::spec::{AgentSpec, is_bot_file, is_engine};
 }

@@ -9,14 +9,24 @@ use evenboard_support::lines::{check_length, excerpt};
 use evenboard_support::names::{expected, normalise};
 
 use crate::baselines::{Mcts, Minimax, Random};
+use crate::engines::{self, EngineOptions, Protocol};
 use crate::given_effort::{GivenEffort, WorkUnit};
 use crate::search::MAX_SIMULATIONS;
 use crate::solver::perfect;
-use crate::ugi::{self, EngineOptions};
 use crate::{AgentError, Bot, Contestant, Effort, SearchMethod};
 
-const NAMES: [&str; 9] =
-    ["random", "greedy", "minimax", "mcts", "perfect", "bot", "untrained", "FILE.bot", "ugi:COMMAND"];
+const NAMES: [&str; 10] = [
+    "random",
+    "greedy",
+    "minimax",
+    "mcts",
+    "perfect",
+    "bot",
+    "untrained",
+    "FILE.bot",
+    "ugi:COMMAND",
+    "gtp:COMMAND",
+];
 const METHODS: [(&str, SearchMethod); 3] =
     [("auto", SearchMethod::Auto), ("gumbel", SearchMethod::Gumbel), ("alpha-beta", SearchMethod::AlphaBeta)];
 const MAX_MILLISECONDS: u32 = 3_600_000;
@@ -46,7 +56,7 @@ impl<G: Game> Contestant<G> {
         let shipped = shipped(game.variant());
         let mut contestant = AgentSpec::read(text)?.seat(game, shipped)?;
         let game = game.clone();
-        let read = move || Bot::from_bytes(shipped?, "the shipped bot").ok()?.network_for(&game).ok();
+        let read = move || Bot::from_bytes(shipped?, "the shipped bot").ok()?.appraising(&game);
         contestant.appraising.get_or_insert_with(|| Arc::new(read));
         Ok(contestant)
     }
@@ -84,11 +94,10 @@ impl AgentSpec {
         let text = text.trim();
         check_length(text).map_err(|reason| AgentError::Spec { agent: excerpt(text), reason })?;
         let parts = Parts::split(text);
-        if let Some((scheme, command)) = text.split_once(':')
-            && scheme.eq_ignore_ascii_case("ugi")
-        {
-            let kind =
-                AgentKind::Engine(EngineOptions::parse(command).map_err(|reason| parts.error(reason))?);
+        if let Some((protocol, command)) = Protocol::split(text) {
+            let kind = AgentKind::Engine(
+                EngineOptions::parse(protocol, command).map_err(|reason| parts.error(reason))?,
+            );
             return Ok(Self {
                 text: text.to_owned(),
                 kind,
@@ -184,7 +193,7 @@ impl AgentSpec {
                 seat_bot(&Bot::from_bytes(file, "the shipped bot")?, effort)?
             }
             AgentKind::File(bot) => seat_bot(bot, effort)?,
-            AgentKind::Engine(options) => ugi::contestant(name, options, game.variant()),
+            AgentKind::Engine(options) => engines::contestant(name, options, game)?,
         };
         contestant.given.clone_from(&self.given);
         Ok(contestant)
@@ -194,6 +203,11 @@ impl AgentSpec {
 /// Whether `text` is the path of a bot, by its ending.
 pub fn is_bot_file(text: &str) -> bool {
     text.to_lowercase().ends_with(".bot")
+}
+
+/// Whether `text` names an outside program.
+pub fn is_engine(text: &str) -> bool {
+    Protocol::split(text.trim()).is_some()
 }
 
 /// An agent's text, cut into its name and its settings.

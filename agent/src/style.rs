@@ -10,10 +10,12 @@ pub struct PlayStyle {
     pub value_scale: f32,
     /// The expected score that a bot may give up to vary its play.
     pub tolerance: f32,
+    /// From this many evaluations on, it searches by alpha-beta in place of Gumbel search.
+    pub alpha_beta_from: u32,
 }
 
 impl Default for PlayStyle {
     fn default() -> Self {
-        Self { candidates: 12, value_scale: 1.5, tolerance: 0.01 }
+        Self { candidates: 12, value_scale: 1.5, tolerance: 0.01, alpha_beta_from: 300 }
     }
 }

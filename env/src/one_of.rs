@@ -42,8 +42,8 @@ macro_rules! methods_of {
             fn legal_actions(actions: &mut Vec<Action>);
             fn chance_weight(outcome: Action) -> u32;
             fn plain_evaluation() -> f32;
-            fn known_outcome(patience: Patience) -> Option<Outcome>;
             fn winning_action(actions: &[Action]) -> Option<Action>;
+            fn obvious_win(actions: &[Action]) -> Option<Action>;
             fn random_action(rng: &mut GameRng, scratch: &mut Vec<Action>) -> Action;
         }
 
@@ -200,7 +200,6 @@ macro_rules! one_of {
 
 /// The names that these macros use.
 pub(crate) mod prelude {
-    pub(crate) use crate::game::Patience;
     pub(crate) use crate::view::{ActionView, View};
     pub(crate) use crate::{
         Action, ActionParts, ActionShape, Encode, Encoding, EnvError, GameRng, Notation, Observation,

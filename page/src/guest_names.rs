@@ -11,7 +11,9 @@ pub(crate) fn with_public_names(guests: Vec<AgentSpec>) -> Vec<(AgentSpec, Strin
     let mut programs = Vec::new();
     let rename = |guest: AgentSpec| {
         let label = match guest.command() {
-            Some(command) if guest.name().contains(is_separator) => engine_name(&command[0], &mut programs),
+            Some(command) if guest.name().contains(is_separator) => {
+                engine_name(guest.name(), &command[0], &mut programs)
+            }
             None if guest.bot_file().is_some() => shortest_end(guest.name(), &names).to_owned(),
             _ => guest.name().to_owned(),
         };
@@ -31,12 +33,13 @@ fn shortest_end<'a>(path: &'a str, paths: &[String]) -> &'a str {
     path.rmatch_indices(is_separator).map(|(at, _)| &path[at + 1..]).find(is_telling).unwrap_or(path)
 }
 
-/// The program's file name, with a number if an `earlier` engine has the same.
-fn engine_name(program: &str, earlier: &mut Vec<String>) -> String {
-    let file = program.rsplit(is_separator).next().unwrap_or_default();
-    earlier.push(file.to_owned());
-    match earlier.iter().filter(|other| *other == file).count() {
-        1 => format!("ugi:{file}"),
-        number => format!("ugi:{file} ({number})"),
+/// The protocol and the program's file name, with a number if an `earlier` engine has the same.
+fn engine_name(agent: &str, program: &str, earlier: &mut Vec<String>) -> String {
+    let protocol = agent.split(':').next().unwrap_or_default().to_lowercase();
+    let name = format!("{protocol}:{}", program.rsplit(is_separator).next().unwrap_or_default());
+    earlier.push(name.clone());
+    match earlier.iter().filter(|other| **other == name).count() {
+        1 => name,
+        number => format!("{name} ({number})"),
     }
 }

@@ -12,7 +12,10 @@ SMALL = "first-to-8:height=4,rows=1,width=4"
 
 def random_game(variant, seed):
     """Every state of one random game, the last included."""
-    rng, states = random.Random(seed), [evenboard.Game(variant).start()]
+    rng, states = (
+        random.Random(seed),
+        [(variant if isinstance(variant, evenboard.Game) else evenboard.Game(variant)).start()],
+    )
     while (state := states[-1]).turn != "over":
         states.append(state.after(rng.choice(state.legal_actions() or list(state.chance_outcomes()))))
     return states

@@ -26,13 +26,17 @@ def export(bot, cli, folder):
 
 
 def assert_agreement(bot, session):
-    states = decisions(bot.variant)
+    game = Game(bot.variant, int(session.get_modelmeta().custom_metadata_map["encoding_version"]))
+    states = decisions(game)
+    scalars = np.stack([state.scalars() for state in states])
     observations = np.stack([state.observation() for state in states])
     masks = np.stack([state.action_mask() for state in states])
     policies, wdls = map(np.stack, zip(*map(bot.evaluate, states), strict=True))
     for batch in [1, 64]:
         for rows in np.arange(len(states)).reshape(-1, batch):
             inputs = {"observation": observations[rows], "mask": masks[rows]}
+            if game.num_scalars:
+                inputs["scalars"] = scalars[rows]
             policy, wdl = session.run(["policy", "wdl"], inputs)
             assert np.abs(policy - policies[rows]).max() < 1e-4
             assert np.abs(wdl - wdls[rows]).max() < 1e-4
@@ -45,6 +49,29 @@ def assert_agreement(bot, session):
 def test_onnxruntime_agrees_with_our_inference(make, variant, cli, tmp_path):
     bot = make(variant)
     assert bot.variant == variant
+    assert_agreement(bot, export(bot, cli, tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("name", "layers", "channels"),
+    [
+        ("go:size=5", [], 16),
+        ("havannah:size=3", [], 32),
+        ("gardner", [32, 16], 16),
+        ("nine-mens-morris", [32], 16),
+    ],
+)
+def test_onnxruntime_agrees_for_the_branch_over_cells(name, layers, channels, cli, tmp_path):
+    keys = [
+        f"network.layers={layers}",
+        f"network.channels={channels}",
+        "monitor.checks=0",
+        "learner.batch_size=32",
+    ]
+    flags = [f"--set={key}" for key in keys]
+    run = cli("train", name, "--games=24", "--balance-games=1", "--out", tmp_path / "run", *flags)
+    bot = Bot.load(run["bot"])
+    assert run["steps"] > 5
     assert_agreement(bot, export(bot, cli, tmp_path))
 
 

@@ -8,6 +8,8 @@ mod explaining;
 mod exploiting;
 mod exporting;
 mod faults;
+#[cfg(unix)]
+mod gtp;
 mod inspecting;
 mod keeping_work;
 mod luck;

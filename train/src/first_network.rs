@@ -3,16 +3,53 @@
 use std::sync::Arc;
 
 use evenboard_agent::Bot;
+use evenboard_agent::plumbing::cells::CellShape;
 use evenboard_agent::plumbing::{Architecture, Network};
 use evenboard_env::{Game, GameRng};
 
-use crate::config::keys::TrainingKeys;
+use crate::config::in_latest_encoding;
+use crate::config::keys::{NetworkKeys, TrainingKeys};
 use crate::{Config, TrainError};
 
+/// The game in the encoding that the run's network reads.
+pub(crate) fn in_run_encoding<G: Game>(game: &G, settings: &TrainingKeys) -> Result<G, TrainError> {
+    match settings.network.encoding {
+        0 if settings.network.channels > 0 => Ok(in_latest_encoding(game)),
+        0 => Ok(game.clone()),
+        version => game.in_encoding(version).ok_or_else(|| {
+            TrainError::setting("network.encoding", format!("{} has no encoding {version}", game.variant()))
+        }),
+    }
+}
+
+/// The keys that give a bot's network its shape.
+pub(crate) fn network_keys_of(bot: &Bot) -> NetworkKeys {
+    let cells = bot.network().architecture().cells.as_ref();
+    NetworkKeys {
+        encoding: bot.encoding_version(),
+        layers: bot.layers().to_vec(),
+        channels: cells.map_or(0, |cells| cells.channels),
+        blocks: cells.map_or(0, |cells| cells.blocks),
+        ..NetworkKeys::default()
+    }
+}
+
 pub(crate) fn architecture<G: Game>(game: &G, settings: &TrainingKeys) -> Result<Architecture, TrainError> {
-    let mut architecture =
-        Architecture::new(&game.encoding(), &settings.network.layers, settings.network.patterns)
-            .map_err(|reason| TrainError::setting("network.layers", reason))?;
+    let game = &in_run_encoding(game, settings)?;
+    let NetworkKeys { layers, channels, blocks, patterns, .. } = &settings.network;
+    let has_no_board = || {
+        let reason = format!(
+            "encoding {} of {} lays out no board to share them over; set it to 0",
+            game.encoding().version,
+            game.variant()
+        );
+        TrainError::setting("network.channels", reason)
+    };
+    let cells = (*channels > 0)
+        .then(|| CellShape::new(game, *channels, *blocks).ok_or_else(has_no_board))
+        .transpose()?;
+    let mut architecture = Architecture::new(&game.encoding(), layers, cells, *patterns)
+        .map_err(|reason| TrainError::setting("network.layers", reason))?;
     architecture.values_chance &= settings.network.values_chance;
     if u16::try_from(architecture.policy_rows).is_err() {
         return Err(TrainError::setting(
@@ -23,23 +60,29 @@ pub(crate) fn architecture<G: Game>(game: &G, settings: &TrainingKeys) -> Result
     Ok(architecture)
 }
 
-/// The weights that a run begins with: those of `init`, or random ones.
+/// The weights that a run begins with: those of `init`, or random ones. The `game` must be in the run's encoding.
 pub(crate) fn first_network<G: Game>(game: &G, config: &Config) -> Result<Arc<Network>, TrainError> {
     let architecture = architecture(game, &config.settings)?;
-    let Some(path) = &config.init else {
-        return Ok(Arc::new(Network::random(
-            architecture,
-            &mut GameRng::stream(config.seed(), 0, "weights"),
-        )));
+    let rng = &mut GameRng::stream(config.seed(), 0, "weights");
+    let Some(path) = &config.init else { return Ok(Arc::new(Network::random(architecture, rng))) };
+    let bot = Bot::load(path).map_err(|error| TrainError::setting("init", error))?;
+    let NetworkKeys { layers, channels, blocks, .. } = network_keys_of(&bot);
+    let given = &config.settings.network;
+    let refuse = |keys: String| {
+        TrainError::setting("init", format!("{} has another shape; set {keys}", path.display()))
     };
-    let network = Bot::load(path).and_then(|bot| bot.network_for(game));
-    let network = network.map_err(|error| TrainError::setting("init", error))?;
-    if network.architecture().layers != architecture.layers {
-        let (path, layers) = (path.display(), &network.architecture().layers);
-        return Err(TrainError::setting(
-            "init",
-            format!("{path} has other layers; set network.layers = {layers:?}"),
-        ));
+    if channels != given.channels || channels > 0 && blocks != given.blocks {
+        return Err(refuse(format!("network.channels = {channels} and network.blocks = {blocks}")));
+    }
+    let network = match bot.network_for(game) {
+        Ok(network) => network,
+        Err(error) => {
+            let resized = bot.network().on_other_board(&architecture, rng);
+            return resized.map(Arc::new).ok_or_else(|| TrainError::setting("init", error));
+        }
+    };
+    if layers != given.layers {
+        return Err(refuse(format!("network.layers = {layers:?}")));
     }
     if network.architecture().reads_patterns && !architecture.reads_patterns {
         return Err(TrainError::setting(

@@ -13,6 +13,9 @@ pub(crate) struct Sample {
     pub features: Box<[Feature]>,
     /// For each view in turn, the policy rows of each action in turn.
     pub rows: Box<[u16]>,
+    /// For each view in turn, whose piece stands on each place when the game ends: 1 for the mover, and −1 for the
+    /// opponent. Empty unless the network has a branch over cells.
+    pub owners: Box<[i8]>,
     /// A probability for each action; none where there is no choice to learn.
     pub policy: Box<[f32]>,
     /// Win, draw and loss for the mover, and the coming change in material.
@@ -24,17 +27,23 @@ pub(crate) struct Sample {
 pub(crate) struct Example<'a> {
     pub features: &'a [Feature],
     pub rows: &'a [u16],
+    pub owners: &'a [i8],
     pub sample: &'a Sample,
 }
 
 impl Sample {
     pub fn view(&self, view: usize) -> Example<'_> {
-        let (features, rows) = (self.features.len() / self.views, self.rows.len() / self.views);
         Example {
-            features: &self.features[view * features..][..features],
-            rows: &self.rows[view * rows..][..rows],
+            features: self.part(&self.features, view),
+            rows: self.part(&self.rows, view),
+            owners: self.part(&self.owners, view),
             sample: self,
         }
+    }
+
+    fn part<'a, T>(&self, all: &'a [T], view: usize) -> &'a [T] {
+        let len = all.len() / self.views;
+        &all[view * len..][..len]
     }
 }
 

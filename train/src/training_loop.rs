@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use evenboard_agent::Contestant;
-use evenboard_agent::plumbing::{Network, PolicyRows};
+use evenboard_agent::plumbing::Network;
 use evenboard_env::{Game, GameRng};
 use rayon::ScopeFifo;
 use serde::{Deserialize, Serialize};
 
 use crate::TrainError;
 use crate::config::keys::{self, TrainingKeys};
-use crate::learner::{Learner, Losses};
+use crate::learner::{Learner, LearnerState, Losses};
 use crate::replay::Replay;
 use crate::round::Round;
 use crate::selfplay::{Collector, FinishedGame};
@@ -66,15 +66,16 @@ pub(crate) struct TrainingLoop<'a, G: Game> {
 }
 
 impl<'a, G: Game> TrainingLoop<'a, G> {
-    pub fn new(game: &'a G, settings: &'a TrainingKeys, network: Arc<Network>) -> Self {
+    pub fn new(
+        game: &'a G,
+        settings: &'a TrainingKeys,
+        network: Arc<Network>,
+        learner: LearnerState,
+    ) -> Self {
         Self {
             game,
             settings,
-            learner: Learner::new(
-                &network,
-                PolicyRows::per_action(&game.encoding(), network.architecture()),
-                settings,
-            ),
+            learner: Learner::new(learner, settings),
             network,
             replay: Replay::default(),
             counters: Counters::default(),
@@ -117,7 +118,7 @@ impl<'a, G: Game> TrainingLoop<'a, G> {
         let keys = &settings.learner;
         let steps = (counters.examples_due / keys.batch_size as f64) as u64;
         for _ in 0..steps {
-            let mut rng = GameRng::stream(settings.seed, learner.state.steps, "batch");
+            let mut rng = GameRng::stream(settings.seed, learner.steps, "batch");
             let examples: Vec<_> = (0..keys.batch_size).map(|_| replay.draw(&mut rng)).collect();
             let began = Instant::now();
             totals.losses += learner.step(&examples, learning_rate(keys, done), keys)?;

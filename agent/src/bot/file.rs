@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{Bot, hash_of, serialize_tensors};
-use crate::network::{Architecture, Network};
+use crate::network::cells::CellShape;
+use crate::network::{Architecture, Network, table_sizes};
 use crate::{AgentError, PlayStyle};
 use evenboard_support::files::{read_bytes, write_atomically};
 use evenboard_support::format::check_version;
@@ -114,7 +115,7 @@ impl Bot {
             ("format_version", FORMAT_VERSION.to_string()),
             ("encoding_version", self.encoding.to_string()),
             ("variant", self.variant.clone()),
-            ("architecture", Architecture::name(architecture.reads_patterns).to_owned()),
+            ("architecture", architecture.name().to_owned()),
             ("layers", json!(architecture.layers).to_string()),
             ("values_chance", architecture.values_chance.to_string()),
             ("play", serde_json::to_string(&self.style).expect("plain numbers")),
@@ -133,8 +134,10 @@ impl Bot {
         let rules =
             self.rules.as_ref().and_then(|game| game.rules_text()).map(|rules| ("rules", rules.to_owned()));
         let fingerprint = (self.fingerprint != 0).then(|| ("fingerprint", self.fingerprint.to_string()));
+        let cells = architecture.cells.as_ref().map(|cells| ("cells", json!(cells).to_string()));
         let metadata = metadata
             .into_iter()
+            .chain(cells)
             .chain(rules)
             .chain(fingerprint)
             .map(|(key, value)| (key.to_owned(), value))
@@ -167,7 +170,7 @@ fn decode(bytes: &[u8]) -> Result<Bot, DecodeError> {
     }
     check_version(metadata.json("format_version")?, FORMAT_VERSION).map_err(DecodeError::Unsupported)?;
     let architecture = metadata.text("architecture")?;
-    if ![false, true].map(Architecture::name).contains(&architecture) {
+    if !Architecture::NAMES.contains(&architecture) {
         return Err(DecodeError::Unsupported(format!(
             "has the architecture `{architecture}`, which this Evenboard lacks; upgrade it"
         )));
@@ -199,27 +202,43 @@ fn decode(bytes: &[u8]) -> Result<Bot, DecodeError> {
     })
 }
 
-fn decode_network(tensors: &SafeTensors<'_>, metadata: &Metadata) -> Result<Network, DecodeError> {
-    let tensor = |name: &str| {
-        tensors.tensor(name).map_err(|_| DecodeError::Damaged(format!("it has no tensor `{name}`")))
-    };
+fn tensor<'a>(tensors: &SafeTensors<'a>, name: &str) -> Result<TensorView<'a>, DecodeError> {
+    tensors.tensor(name).map_err(|_| DecodeError::Damaged(format!("it has no tensor `{name}`")))
+}
+
+fn decode_architecture(tensors: &SafeTensors<'_>, metadata: &Metadata) -> Result<Architecture, DecodeError> {
+    let [_, with_patterns, with_cells] = Architecture::NAMES;
+    let name = metadata.text("architecture")?;
     let layers: Vec<usize> = metadata.json("layers")?;
     Architecture::check_layers(&layers).map_err(|reason| DecodeError::Damaged(format!("layers {reason}")))?;
+    let cells: Option<CellShape> = (name == with_cells).then(|| metadata.json("cells")).transpose()?;
     // Counted from the data, whose size is bounded, and not from a shape that the header merely claims.
-    let rows =
-        |name: &str| tensor(name).map(|view| 8 * view.data().len() / view.dtype().bitsize() / layers[0]);
-    let (inputs, policy_rows) = (rows("layer0.weight")?, rows("policy.weight")?);
-    let architecture = Architecture {
+    let rows = |name: &str, width: usize| {
+        tensor(tensors, name).map(|view| 8 * view.data().len() / view.dtype().bitsize() / width)
+    };
+    let (inputs, policy_rows) = match (&cells, layers.first()) {
+        (Some(cells), _) if cells.is_sound() => {
+            (cells.inputs(), table_sizes(cells.area(), cells.pieces, cells.kinds).iter().sum())
+        }
+        (None, Some(&width)) => (rows("layer0.weight", width)?, rows("policy.weight", width)?),
+        _ => return Err(DecodeError::Damaged("its metadata describes no network".to_owned())),
+    };
+    let values_chance = metadata.json("values_chance")?;
+    Ok(Architecture {
         inputs,
         layers,
+        cells,
         policy_rows,
-        values_chance: metadata.json("values_chance")?,
-        reads_patterns: metadata.text("architecture")? == Architecture::name(true),
-    };
+        values_chance,
+        reads_patterns: name == with_patterns,
+    })
+}
 
+fn decode_network(tensors: &SafeTensors<'_>, metadata: &Metadata) -> Result<Network, DecodeError> {
+    let architecture = decode_architecture(tensors, metadata)?;
     let mut parameters = Vec::new();
     for slot in architecture.tensors() {
-        let view = tensor(&slot.name)?;
+        let view = tensor(tensors, &slot.name)?;
         if view.shape() != slot.shape {
             return Err(DecodeError::Damaged(format!(
                 "`{}` has the shape {:?}, not {:?}",

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use evenboard_env::Game;
 
 use super::Bot;
+use crate::network::cells::CellShape;
 use crate::network::{Architecture, Network};
 use crate::{AgentError, Evaluator, Query};
 
@@ -30,8 +31,12 @@ impl Bot {
         }
         let encoding = game.encoding();
         let own = self.network.architecture();
-        let needed =
-            Architecture::new(&encoding, &own.layers, own.reads_patterns).map_err(AgentError::Mismatch)?;
+        let cells = own.cells.as_ref().and_then(|cells| CellShape::new(game, cells.channels, cells.blocks));
+        if cells != own.cells {
+            return Err(AgentError::Mismatch(self.why_unfit(game)));
+        }
+        let needed = Architecture::new(&encoding, &own.layers, cells, own.reads_patterns)
+            .map_err(AgentError::Mismatch)?;
         let means_the_same =
             self.fingerprint == encoding.fingerprint && (needed.values_chance || !own.values_chance);
         let is_same_size = (own.inputs, own.policy_rows) == (needed.inputs, needed.policy_rows);

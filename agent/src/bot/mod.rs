@@ -16,7 +16,8 @@ use sha2::{Digest, Sha256};
 pub use tensors::serialize_tensors;
 
 use crate::agent::require_decision;
-use crate::network::{Architecture, Network, NetworkEvaluator, QuantisedEvaluator, QuantisedNetwork};
+use crate::luck::AppraisingNetwork;
+use crate::network::{Architecture, Network, NetworkEvaluator, QuantisedNetwork};
 use crate::{AgentError, Contestant, Effort, Evaluator, PlayStyle, Query, SearchAgent, SearchMethod, Wdl};
 
 const UNTRAINED_LAYERS: [usize; 2] = [128, 32];
@@ -61,8 +62,8 @@ impl Bot {
 
     /// A bot with random weights: the control that shows what search alone achieves.
     pub fn untrained<G: Game>(game: &G, seed: u64) -> Self {
-        let architecture =
-            Architecture::new(&game.encoding(), &UNTRAINED_LAYERS, false).expect("the widths are valid");
+        let architecture = Architecture::new(&game.encoding(), &UNTRAINED_LAYERS, None, false)
+            .expect("the widths are valid");
         let network = Network::random(architecture, &mut GameRng::stream(seed, 0, "weights"));
         Self::new(
             game,
@@ -82,7 +83,7 @@ impl Bot {
         self.encoding
     }
 
-    /// The widths of its hidden layers.
+    /// The widths of the hidden layers of its sparse branch.
     pub fn layers(&self) -> &[usize] {
         &self.network.architecture().layers
     }
@@ -147,26 +148,26 @@ impl Bot {
         let style = self.style;
         let asked = game.variant().to_string();
         let recoded = (own_game.encoding().version != game.encoding().version).then_some(own_game);
-        let appraising = recoded.is_none().then(|| Arc::clone(&network));
         let mut contestant = Contestant::new(name, move || {
-            let game = recoded.clone();
-            Ok(match rounded.clone() {
-                Some(rounded) => {
-                    let evaluator = InEncoding { game, evaluator: QuantisedEvaluator::new(rounded) };
-                    Box::new(SearchAgent::new(evaluator, style, effort.clone()).with_method(method))
-                }
-                None => {
-                    let evaluator =
-                        InEncoding { game, evaluator: NetworkEvaluator::new(Arc::clone(&network)) };
-                    Box::new(SearchAgent::new(evaluator, style, effort.clone()).with_method(method))
-                }
-            })
+            let evaluator = match &rounded {
+                Some(rounded) => NetworkEvaluator::quantised(rounded),
+                None => NetworkEvaluator::new(Arc::clone(&network)),
+            };
+            let evaluator = InEncoding { game: recoded.clone(), evaluator };
+            Ok(Box::new(SearchAgent::new(evaluator, style, effort.clone()).with_method(method)))
         });
-        contestant.appraising = Some(Arc::new(move || appraising.clone()));
+        let (bot, game) = (self.clone(), game.clone());
+        contestant.appraising = Some(Arc::new(move || bot.appraising(&game)));
         contestant.hash = Some(self.hash.clone());
         contestant.note = (asked != self.variant)
             .then(|| format!("`{name}` was trained on {}, so it may play {asked} less well", self.variant));
         Ok(contestant)
+    }
+
+    pub(crate) fn appraising<G: Game>(&self, game: &G) -> Option<AppraisingNetwork<G>> {
+        let game = self.in_own_encoding(game);
+        let network = QuantisedNetwork::new(&self.network_for(&game).ok()?);
+        Some(AppraisingNetwork { game, network })
     }
 
     /// The network's own view of a decision, with no search: the mover's chances, and a logit for each of
@@ -178,7 +179,8 @@ impl Bot {
             require_decision(game, state)?;
         }
         let mut evaluator = NetworkEvaluator::new(network);
-        let (mut wdl, mut memo) = (Wdl::default(), vec![0.0; self.network.architecture().width()]);
+        let mut wdl = Wdl::default();
+        let mut memo = vec![0.0; Evaluator::<G>::memo_len(&evaluator)];
         evaluator.evaluate(game, &mut [Query::Value { state, memo: &mut memo, wdl: &mut wdl }]);
         if game.turn(state) == Turn::Chance {
             return Ok((wdl, Vec::new()));

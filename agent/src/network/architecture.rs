@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use evenboard_env::{Encoding, PartLayout};
+use evenboard_env::Encoding;
+
+use super::cells::{CellShape, CellTensors};
 
 /// The value head gives the logits of a win, a draw and a loss, then the predicted change in material.
 pub const VALUE_OUTPUTS: usize = 4;
@@ -14,13 +16,15 @@ const WIDTH_STEP: usize = 16;
 const MAX_WIDTH: usize = 2048;
 const MAX_LAYERS: usize = 4;
 
-/// Active features → a wide ReLU layer, which the policy reads linearly → narrow ReLU layers → the value.
+/// A sparse branch, a branch over cells, or both. Their value outputs are added, and so are their logits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Architecture {
     /// The number of input features.
     pub inputs: usize,
-    /// The widths of the hidden layers.
+    /// The widths of the sparse branch's hidden layers; empty if there is no such branch.
     pub layers: Vec<usize>,
+    /// The branch over cells.
+    pub cells: Option<CellShape>,
     /// The number of rows that action logits are summed from.
     pub policy_rows: usize,
     /// Whether it is trained to value chance nodes.
@@ -41,42 +45,67 @@ pub struct TensorSlot {
 }
 
 impl Architecture {
-    /// The name in a bot file.
-    pub fn name(reads_patterns: bool) -> &'static str {
-        if reads_patterns { "sparse-mlp-patterns" } else { "sparse-mlp" }
+    /// The names that a bot file may give: with neither patterns nor cells, with patterns, and with cells.
+    pub const NAMES: [&str; 3] = ["sparse-mlp", "sparse-mlp-patterns", "cells"];
+
+    /// Its name in a bot file.
+    pub fn name(&self) -> &'static str {
+        Self::NAMES[if self.cells.is_some() { 2 } else { self.reads_patterns.into() }]
     }
 
-    /// The network with these hidden layers for an encoding. With `patterns`, it reads any that the game has.
-    pub fn new(encoding: &Encoding, layers: &[usize], patterns: bool) -> Result<Self, String> {
+    /// The network with these branches for an encoding. With `patterns`, it reads any that the game has.
+    pub fn new(
+        encoding: &Encoding,
+        layers: &[usize],
+        cells: Option<CellShape>,
+        patterns: bool,
+    ) -> Result<Self, String> {
+        if layers.is_empty() && cells.is_none() {
+            return Err("a network with no branch over cells needs at least one layer".to_owned());
+        }
         Self::check_layers(layers)?;
         let Encoding { inputs, observes_chance: values_chance, .. } = *encoding;
         let reads_patterns = patterns && encoding.patterns > 0 && encoding.parts.is_none();
         let policy_rows = match encoding.parts {
-            Some(layout) => table_sizes(&layout).iter().sum(),
+            Some(layout) => table_sizes(layout.places, layout.pieces, layout.kinds).iter().sum(),
             None => encoding.actions + if reads_patterns { encoding.patterns } else { 0 },
         };
-        Ok(Self { inputs, layers: layers.to_vec(), policy_rows, values_chance, reads_patterns })
+        Ok(Self { inputs, layers: layers.to_vec(), cells, policy_rows, values_chance, reads_patterns })
     }
 
     /// Says what is wrong with a list of hidden layers.
     pub fn check_layers(layers: &[usize]) -> Result<(), String> {
         let fits = |&width: &usize| (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP);
-        if (1..=MAX_LAYERS).contains(&layers.len()) && layers.iter().all(fits) {
+        if layers.len() <= MAX_LAYERS && layers.iter().all(fits) {
             return Ok(());
         }
         Err(format!(
-            "{layers:?} is not 1 to {MAX_LAYERS} widths, each a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"
+            "{layers:?} is not up to {MAX_LAYERS} widths, each a multiple of {WIDTH_STEP} up to {MAX_WIDTH}"
         ))
     }
 
-    /// The width of the first hidden layer.
-    pub fn width(&self) -> usize {
-        self.layers[0]
+    /// Whether it has the sparse branch.
+    pub fn has_sparse_branch(&self) -> bool {
+        !self.layers.is_empty()
     }
 
-    /// Weight then bias, for each layer from the input to the value, and last for the policy.
-    ///
-    /// A layer's weight is inputs × outputs; the policy's is rows × width.
+    /// The width of the sparse branch's first layer.
+    pub fn width(&self) -> usize {
+        self.layers.first().copied().unwrap_or_default()
+    }
+
+    /// How many of the [`tensors`](Self::tensors) are the sparse branch's.
+    pub fn sparse_tensors(&self) -> usize {
+        if self.has_sparse_branch() { 2 * (self.layers.len() + 2) } else { 0 }
+    }
+
+    /// Where the tensors of its branch over `cells` lie among the parameters.
+    pub fn cell_tensors(&self, cells: &CellShape) -> CellTensors<Range<usize>> {
+        CellTensors::new(cells, self.tensors().into_iter().skip(self.sparse_tensors()).map(|slot| slot.range))
+    }
+
+    /// First the sparse branch's: weight then bias, for each layer from the input to the value, and last for the
+    /// policy. A layer's weight is inputs × outputs, and the policy's is rows × width. The cells' follow.
     pub fn tensors(&self) -> Vec<TensorSlot> {
         let mut slots: Vec<TensorSlot> = Vec::new();
         let mut add = |name: String, shape: Vec<usize>| {
@@ -84,15 +113,19 @@ impl Architecture {
             let start = slots.last().map_or(0, |slot| slot.range.end.next_multiple_of(WIDTH_STEP));
             slots.push(TensorSlot { name, range: start..start + shape.iter().product::<usize>(), shape });
         };
-        let mut inputs = self.inputs;
-        for (index, &outputs) in self.layers.iter().chain(&[VALUE_OUTPUTS]).enumerate() {
-            let name = if index < self.layers.len() { format!("layer{index}") } else { "value".to_owned() };
-            add(format!("{name}.weight"), vec![inputs, outputs]);
-            add(format!("{name}.bias"), vec![outputs]);
-            inputs = outputs;
+        if self.has_sparse_branch() {
+            let mut inputs = self.inputs;
+            for (index, &outputs) in self.layers.iter().chain(&[VALUE_OUTPUTS]).enumerate() {
+                let name =
+                    if index < self.layers.len() { format!("layer{index}") } else { "value".to_owned() };
+                add(format!("{name}.weight"), vec![inputs, outputs]);
+                add(format!("{name}.bias"), vec![outputs]);
+                inputs = outputs;
+            }
+            add("policy.weight".to_owned(), vec![self.policy_rows, self.width()]);
+            add("policy.bias".to_owned(), vec![self.policy_rows]);
         }
-        add("policy.weight".to_owned(), vec![self.policy_rows, self.width()]);
-        add("policy.bias".to_owned(), vec![self.policy_rows]);
+        self.cells.iter().flat_map(CellShape::tensors).for_each(|(name, shape)| add(name, shape));
         slots
     }
 
@@ -103,8 +136,15 @@ impl Architecture {
 }
 
 /// The policy's tables of parts in their order: from, piece × to, piece × taken piece, kind, piece × threatens × exposed.
-pub(crate) fn table_sizes(layout: &PartLayout) -> [usize; PARTS] {
-    let pieces = layout.pieces + 1;
-    let places = layout.places + 1;
-    [places, pieces * places, pieces * pieces, layout.kinds, pieces * 4]
+pub(crate) fn table_sizes(places: usize, pieces: usize, kinds: usize) -> [usize; PARTS] {
+    let pieces = pieces + 1;
+    let places = places + 1;
+    [places, pieces * places, pieces * pieces, kinds, pieces * 4]
+}
+
+/// The row at which each of those tables begins.
+#[inline]
+pub(crate) fn table_starts(places: usize, pieces: usize, kinds: usize) -> [usize; PARTS] {
+    let sizes = table_sizes(places, pieces, kinds);
+    std::array::from_fn(|table| sizes[..table].iter().sum())
 }

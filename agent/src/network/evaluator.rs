@@ -1,94 +1,162 @@
+//! Plays a network: the sum of its branches.
+
 use std::sync::Arc;
 
-use evenboard_env::{Feature, Game, Player};
+use evenboard_env::plumbing::list_bits;
+use evenboard_env::{Feature, Game, Observation, Player};
 use pulp::{Arch, Simd, WithSimd};
 
-use super::accumulator::Accumulator;
-use super::kernels::{dense, dots, relu, value_outputs};
-use super::{Network, PolicyRows, RowSet, VALUE_OUTPUTS};
+use super::cells::CellForward;
+use super::sparse::{FloatBranch, RoundedBranch, RoundedWeights};
+use super::{Network, PolicyRows, VALUE_OUTPUTS};
 use crate::{Evaluator, Query, Wdl};
 
-/// Plays a [`Network`] exactly, in 32-bit floats. Its memo is the first hidden layer.
-#[derive(Clone, Debug)]
+/// A [`Network`] whose sparse branch is rounded for speed. It never changes, so all threads share one.
+#[derive(Debug)]
+pub struct QuantisedNetwork {
+    unrounded: Arc<Network>,
+    sparse: Option<Arc<RoundedWeights>>,
+}
+
+impl QuantisedNetwork {
+    /// Rounds the weights.
+    pub fn new(network: &Arc<Network>) -> Self {
+        let sparse =
+            network.architecture().has_sparse_branch().then(|| Arc::new(RoundedWeights::new(network)));
+        Self { unrounded: Arc::clone(network), sparse }
+    }
+}
+
+#[derive(Debug)]
+enum SparseBranch {
+    Absent,
+    Floats(Box<FloatBranch>),
+    Rounded(Box<RoundedBranch>),
+}
+
+/// One thread's evaluator, which uses the widest vectors that this CPU has.
+#[derive(Debug)]
 pub struct NetworkEvaluator {
     network: Arc<Network>,
     arch: Arch,
+    sparse: SparseBranch,
+    cells: Option<CellForward>,
+    /// The sparse branch's part of a memo, which comes first.
+    sparse_memo_len: usize,
+    inputs: Vec<u64>,
     features: Vec<Feature>,
-    /// One for each side to move, since the features are from that side.
-    accumulators: [Accumulator; 2],
     policy_rows: PolicyRows,
-    scratch: Scratch,
-}
-
-#[derive(Clone, Debug)]
-struct Scratch {
-    /// A layer before its ReLU and after.
-    activations: [Vec<f32>; 2],
-    rows: RowSet,
 }
 
 impl NetworkEvaluator {
-    /// An evaluator for one thread.
+    /// Plays the network exactly, in 32-bit floats.
     pub fn new(network: Arc<Network>) -> Self {
-        let (layers, rows) = (&network.architecture().layers, network.architecture().policy_rows);
-        let widest = layers.iter().copied().max().unwrap_or_default();
-        let scratch =
-            Scratch { activations: [vec![0.0; widest], vec![0.0; widest]], rows: RowSet::new(rows) };
-        let accumulators = Player::BOTH.map(|_| Accumulator::new(network.architecture()));
+        let architecture = network.architecture();
+        if !architecture.has_sparse_branch() {
+            return Self::with_sparse(network, SparseBranch::Absent, 0);
+        }
+        let branch = SparseBranch::Floats(Box::new(FloatBranch::new(architecture)));
+        let memo_len = architecture.width();
+        Self::with_sparse(network, branch, memo_len)
+    }
+
+    /// Plays it with the rounded weights.
+    pub fn quantised(QuantisedNetwork { unrounded, sparse }: &QuantisedNetwork) -> Self {
+        let Some(weights) = sparse else { return Self::new(Arc::clone(unrounded)) };
+        let branch = Box::new(RoundedBranch::new(Arc::clone(weights), unrounded.architecture()));
+        let memo_len = branch.memo_len();
+        Self::with_sparse(Arc::clone(unrounded), SparseBranch::Rounded(branch), memo_len)
+    }
+
+    fn with_sparse(network: Arc<Network>, sparse: SparseBranch, sparse_memo_len: usize) -> Self {
+        let architecture = network.architecture();
         Self {
-            policy_rows: PolicyRows::new(network.architecture()),
-            network,
             arch: Arch::new(),
+            sparse,
+            cells: CellForward::new(architecture),
+            sparse_memo_len,
+            inputs: vec![0; architecture.inputs.div_ceil(64)],
             features: Vec::new(),
-            accumulators,
-            scratch,
+            policy_rows: PolicyRows::new(architecture),
+            network,
         }
     }
 
-    /// The same, with only the instructions that every CPU of the build's target has.
-    pub fn portable(self) -> Self {
-        Self { arch: Arch::Scalar, ..self }
+    /// The same, with other instructions than this CPU's best.
+    pub fn with_arch(self, arch: Arch) -> Self {
+        Self { arch, ..self }
     }
 
-    // Not generic over the game, so that the kernels are compiled once, with this crate's optimisation.
-    fn value(&mut self, mover: Player, trunk: &mut [f32]) -> Wdl {
-        let Self { network, arch, features, accumulators, scratch, .. } = self;
-        let accumulator = &mut accumulators[mover.index()];
-        let [win, draw, loss, _] =
-            arch.dispatch(ValuePass { network, features, accumulator, trunk, scratch });
-        Wdl::from_logits([win, draw, loss])
+    #[inline]
+    fn observe<G: Game>(&mut self, game: &G, state: &G::State) {
+        game.observe(state, &mut Observation::new(&mut self.inputs, self.network.architecture().inputs));
+    }
+
+    // These two are not generic over the game, so that the kernels are compiled once, with this crate's optimisation.
+    fn value(&mut self, mover: Player, memo: &mut [f32]) -> Wdl {
+        let Self { network, arch, sparse, cells, inputs, features, .. } = self;
+        let (sparse_memo, memo) = memo.split_at_mut(self.sparse_memo_len);
+        if cells.is_some() || matches!(sparse, SparseBranch::Floats(_)) {
+            list_bits(inputs, features);
+        }
+        let mut outputs = match sparse {
+            SparseBranch::Absent => [0.0; VALUE_OUTPUTS],
+            SparseBranch::Floats(branch) => branch.value(*arch, network, features, mover, sparse_memo),
+            SparseBranch::Rounded(branch) => branch.value(*arch, network, inputs, mover, sparse_memo),
+        };
+        if let Some(branch) = cells {
+            let own = arch.dispatch(CellValue { branch, parameters: network.parameters(), features, memo });
+            outputs.iter_mut().zip(own).for_each(|(sum, own)| *sum += own);
+        }
+        Wdl::from_logits([outputs[0], outputs[1], outputs[2]])
+    }
+
+    fn policy(&mut self, memo: &[f32], logits: &mut [f32]) {
+        let Self { network, arch, sparse, cells, inputs, policy_rows, .. } = self;
+        let rows = policy_rows.latest();
+        let (sparse_memo, memo) = memo.split_at(self.sparse_memo_len);
+        match sparse {
+            SparseBranch::Absent => logits.fill(0.0),
+            SparseBranch::Floats(branch) => branch.policy(*arch, network, sparse_memo, rows, logits),
+            SparseBranch::Rounded(branch) => branch.policy(*arch, network, inputs, sparse_memo, rows, logits),
+        }
+        if let Some(branch) = cells {
+            arch.dispatch(CellPolicy { branch, parameters: network.parameters(), memo, rows, logits });
+        }
     }
 }
 
 impl<G: Game> Evaluator<G> for NetworkEvaluator {
+    #[inline]
     fn evaluate(&mut self, game: &G, queries: &mut [Query<'_, G>]) {
         for query in queries {
             match query {
                 Query::Value { state, memo, wdl } => {
-                    game.input_features(state, &mut self.features);
+                    self.observe(game, state);
                     **wdl = self.value(game.mover(state), memo);
                 }
                 Query::Policy { state, memo, actions, logits } => {
-                    let rows = self.policy_rows.list(game, state, actions);
-                    PolicyPass {
-                        network: &self.network,
-                        trunk: memo,
-                        rows,
-                        logits,
-                        scratch: &mut self.scratch,
+                    if matches!(self.sparse, SparseBranch::Rounded(_)) && RoundedBranch::has_overflowed(memo)
+                    {
+                        self.observe(game, state);
                     }
-                    .run(self.arch);
+                    self.policy_rows.list(game, state, actions);
+                    self.policy(memo, logits);
                 }
             }
         }
     }
 
     fn begin_search(&mut self) {
-        self.accumulators.iter_mut().for_each(Accumulator::clear);
+        match &mut self.sparse {
+            SparseBranch::Absent => {}
+            SparseBranch::Floats(branch) => branch.begin_search(),
+            SparseBranch::Rounded(branch) => branch.begin_search(),
+        }
     }
 
     fn memo_len(&self) -> usize {
-        self.network.architecture().width()
+        self.sparse_memo_len + self.cells.as_ref().map_or(0, CellForward::memo_len)
     }
 
     fn values_chance(&self) -> bool {
@@ -96,61 +164,35 @@ impl<G: Game> Evaluator<G> for NetworkEvaluator {
     }
 }
 
-struct ValuePass<'a> {
-    network: &'a Network,
+struct CellValue<'a> {
+    branch: &'a mut CellForward,
+    parameters: &'a [f32],
     features: &'a [Feature],
-    accumulator: &'a mut Accumulator,
-    trunk: &'a mut [f32],
-    scratch: &'a mut Scratch,
+    memo: &'a mut [f32],
 }
 
-impl WithSimd for ValuePass<'_> {
+impl WithSimd for CellValue<'_> {
     type Output = [f32; VALUE_OUTPUTS];
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { network, features, accumulator, trunk, scratch } = self;
-        let ([sums, hidden], layers) = (&mut scratch.activations, &network.architecture().layers);
-        accumulator.first_layer(simd, network, features, &mut sums[..trunk.len()]);
-        relu(sums, trunk);
-        for layer in 1..layers.len() {
-            let ((weights, bias), width) = (network.layer(layer), layers[layer]);
-            let input = if layer == 1 { &*trunk } else { &hidden[..layers[layer - 1]] };
-            dense(simd, weights, bias, input, &mut sums[..width]);
-            relu(sums, &mut hidden[..width]);
-        }
-        let (weights, bias) = network.layer(layers.len());
-        value_outputs(weights, bias, if layers.len() == 1 { trunk } else { hidden })
+        self.branch.value(simd, self.parameters, self.features, self.memo)
     }
 }
 
-struct PolicyPass<'a> {
-    network: &'a Network,
-    trunk: &'a [f32],
+struct CellPolicy<'a> {
+    branch: &'a CellForward,
+    parameters: &'a [f32],
+    memo: &'a [f32],
     rows: &'a [u32],
     logits: &'a mut [f32],
-    scratch: &'a mut Scratch,
 }
 
-impl PolicyPass<'_> {
-    fn run(self, arch: Arch) {
-        arch.dispatch(self);
-    }
-}
-
-impl WithSimd for PolicyPass<'_> {
+impl WithSimd for CellPolicy<'_> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { network, trunk, rows, logits, scratch } = self;
-        let (weights, bias) = network.layer(network.architecture().layers.len() + 1);
-        scratch.rows.score(
-            rows,
-            bias,
-            #[inline(always)]
-            |group| dots(simd, weights, group, trunk),
-            logits,
-        );
+        self.branch.add_logits(simd, self.parameters, self.memo, self.rows, self.logits);
     }
 }

@@ -1,23 +1,22 @@
-//! The sparse network, as our own code plays it.
+//! The network, as our own code plays it.
 
-mod accumulator;
 mod aligned;
 mod architecture;
+pub mod cells;
 mod evaluator;
 pub mod kernels;
 mod policy_rows;
-mod quantised;
-mod row_set;
+mod sparse;
 
 pub use aligned::Aligned;
-pub(crate) use architecture::table_sizes;
 pub use architecture::{Architecture, TensorSlot, VALUE_OUTPUTS};
-pub use evaluator::NetworkEvaluator;
+pub(crate) use architecture::{table_sizes, table_starts};
+use cells::CellShape;
+pub use evaluator::{NetworkEvaluator, QuantisedNetwork};
 use evenboard_env::GameRng;
 pub use policy_rows::PolicyRows;
-pub use quantised::{QuantisedEvaluator, QuantisedNetwork};
 use rand::RngExt;
-pub use row_set::RowSet;
+pub use sparse::RowSet;
 
 /// About how many features are active at once, which the first layer's initial scale goes by.
 const TYPICAL_FEATURES: usize = 64;
@@ -42,10 +41,11 @@ impl Network {
 
     /// An untrained network: uniform weights scaled by fan-in, and no biases.
     pub fn random(architecture: Architecture, rng: &mut GameRng) -> Self {
-        let (slots, width, hidden) =
-            (architecture.tensors(), architecture.width(), architecture.layers.len());
-        Self::new(architecture, |parameters| {
-            for (layer, slot) in slots.into_iter().step_by(2).enumerate() {
+        let width = architecture.width();
+        let hidden = architecture.layers.len();
+        Self::new(architecture.clone(), |parameters| {
+            let sparse = architecture.tensors().into_iter().take(architecture.sparse_tensors());
+            for (layer, slot) in sparse.step_by(2).enumerate() {
                 let bound = match layer {
                     0 => (1.0 / TYPICAL_FEATURES as f32).sqrt(),
                     _ if layer < hidden => (6.0 / slot.shape[0] as f32).sqrt(),
@@ -54,7 +54,37 @@ impl Network {
                 };
                 parameters[slot.range].fill_with(|| rng.random_range(-bound..bound));
             }
+            if let Some(cells) = &architecture.cells {
+                cells.randomise(&architecture.cell_tensors(cells), parameters, rng);
+            }
         })
+    }
+
+    /// Its branch over cells on the board of another architecture, beside an untrained sparse branch. `None` unless
+    /// the two branches differ only in their boards.
+    pub fn on_other_board(&self, architecture: &Architecture, rng: &mut GameRng) -> Option<Self> {
+        let own = self.architecture.cells.as_ref()?;
+        let other = architecture.cells.as_ref()?;
+        let resized =
+            CellShape { ranks: own.ranks, files: own.files, gaps: own.gaps.clone(), ..other.clone() };
+        if resized != *own {
+            return None;
+        }
+        let mut network = Self::random(architecture.clone(), rng);
+        let places = self.architecture.cell_tensors(own).places;
+        let slots = network.slots[architecture.sparse_tensors()..].iter();
+        for (slot, own_slot) in slots.zip(&self.slots[self.architecture.sparse_tensors()..]) {
+            let from = &self.parameters[own_slot.range.clone()];
+            let to = &mut network.parameters[slot.range.clone()];
+            if own_slot.range == places {
+                for (row, place) in to.chunks_exact_mut(own.channels).zip(other.places_on(own)) {
+                    row.copy_from_slice(&from[place * own.channels..][..own.channels]);
+                }
+            } else {
+                to.copy_from_slice(from);
+            }
+        }
+        Some(network)
     }
 
     /// The same weights in an architecture with as many inputs and policy rows or more. The new rows are zero.
@@ -83,7 +113,7 @@ impl Network {
         &mut self.parameters
     }
 
-    /// The weight and bias of a hidden layer; the value head comes next, and the policy head last.
+    /// The weight and bias of a hidden layer of the sparse branch; the value head comes next, and the policy head last.
     #[inline(always)]
     pub fn layer(&self, index: usize) -> (&[f32], &[f32]) {
         let tensor = |slot: usize| &self.parameters()[self.slots[slot].range.clone()];

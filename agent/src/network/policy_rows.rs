@@ -2,7 +2,7 @@
 
 use evenboard_env::{Action, ActionParts, Encoding, Game, PATTERNS_PER_ACTION, PartLayout};
 
-use super::architecture::{Architecture, PARTS, table_sizes};
+use super::architecture::{Architecture, PARTS, table_starts};
 
 /// An action's index, and its local patterns.
 pub(super) const INDEX_AND_PATTERNS: usize = 1 + PATTERNS_PER_ACTION;
@@ -54,6 +54,11 @@ impl PolicyRows {
         ]
     }
 
+    /// What [`list`](Self::list) gave last.
+    pub(super) fn latest(&self) -> &[u32] {
+        &self.rows
+    }
+
     /// [`per_action`](Self::per_action) rows for each of `actions` in turn.
     pub fn list<G: Game>(&mut self, game: &G, state: &G::State, actions: &[Action]) -> &[u32] {
         self.rows.clear();
@@ -73,8 +78,7 @@ impl PolicyRows {
             self.rows.extend(actions.iter().map(|&action| game.action_index(state, action) as u32));
             return &self.rows;
         };
-        let sizes = table_sizes(&layout);
-        let starts: [usize; PARTS] = std::array::from_fn(|table| sizes[..table].iter().sum());
+        let starts = table_starts(layout.places, layout.pieces, layout.kinds);
         game.action_parts(state, actions, &mut self.parts);
         self.rows.resize(PARTS * self.parts.len(), 0);
         for (rows, parts) in self.rows.as_chunks_mut::<PARTS>().0.iter_mut().zip(&self.parts) {

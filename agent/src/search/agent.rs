@@ -1,17 +1,17 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, GameRng};
 use evenboard_support::clock::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::alpha_beta::{AlphaBeta, Decision};
-use super::known_win::known_win;
+use super::endgame::proven_win;
 use super::params::PARAMS;
 use super::{MAX_SIMULATIONS, Search, SearchSettings};
 use crate::agent::require_decision;
-use crate::{Agent, AgentError, Effort, Evaluator, PlayStyle, Wdl};
+use crate::solver::Interrupt;
+use crate::{Agent, AgentError, Effort, Evaluator, PlayStyle, Query, Wdl};
 
 /// How a bot searches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,10 +33,12 @@ impl SearchSettings {
         let candidates = (style.candidates as f32
             * (simulations as f32 / PARAMS.reference_simulations).sqrt())
         .round() as u32;
+        // σ grows with the visits, which would make a long search greedy.
+        let damping = (PARAMS.undamped_simulations / simulations as f32).min(1.0).powf(PARAMS.damping_power);
         Self {
             simulations,
             candidates: candidates.max(2),
-            value_scale: style.value_scale,
+            value_scale: style.value_scale * if method == SearchMethod::Gumbel { 1.0 } else { damping },
             noise: 0.0,
             sharpness: if method == SearchMethod::Gumbel { 0.0 } else { PARAMS.backup_sharpness },
         }
@@ -55,6 +57,8 @@ pub struct SearchAgent<G: Game, E> {
     line: Vec<Action>,
     /// The legal actions of the decision under way.
     actions: Vec<Action>,
+    /// Measured for the first search against the clock.
+    seconds_per_evaluation: Option<f64>,
 }
 
 impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
@@ -70,6 +74,7 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
             estimate: None,
             line: Vec::new(),
             actions: Vec::new(),
+            seconds_per_evaluation: None,
         }
     }
 
@@ -78,39 +83,76 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
         Self { method, ..self }
     }
 
-    fn uses_alpha_beta(&self, actions: usize) -> bool {
-        let least = match self.method {
+    /// About how many evaluations a decision gets.
+    fn budget(&mut self, game: &G, state: &G::State) -> u32 {
+        let work = self.effort.work.unwrap_or(u32::MAX);
+        let Some(time) = self.effort.time else { return work };
+        let Self { evaluator, actions, .. } = self;
+        let seconds = *self.seconds_per_evaluation.get_or_insert_with(|| {
+            let mut memo = vec![0.0; evaluator.memo_len() + actions.len() * evaluator.memo_len_per_action()];
+            let timed = |_| {
+                let began = Instant::now();
+                evaluator
+                    .evaluate(game, &mut [Query::Value { state, memo: &mut memo, wdl: &mut Wdl::default() }]);
+                began.elapsed().as_secs_f64()
+            };
+            (0..PARAMS.timed_evaluations).map(timed).fold(f64::INFINITY, f64::min)
+        });
+        work.min((time.as_secs_f64() / seconds) as u32)
+    }
+
+    fn uses_alpha_beta(&self, budget: u32) -> bool {
+        match self.method {
             // Alpha-beta's first iteration evaluates every action, where Gumbel search samples a few.
-            SearchMethod::Auto => PARAMS.alpha_beta_min_budget.max(actions as u32),
-            SearchMethod::Gumbel => return false,
-            SearchMethod::AlphaBeta => 2,
-        };
-        self.effort.work.is_none_or(|work| work >= least)
+            SearchMethod::Auto => budget >= self.style.alpha_beta_from.max(self.actions.len() as u32),
+            SearchMethod::Gumbel => false,
+            SearchMethod::AlphaBeta => self.effort.work.is_none_or(|work| work >= 2),
+        }
     }
 
     fn settings(&self, simulations: u32) -> SearchSettings {
         SearchSettings::for_play(&self.style, self.method, simulations)
     }
 
-    fn win_without_search(&self, game: &G, state: &G::State) -> Option<Action> {
+    fn win_without_search(
+        &self,
+        game: &G,
+        state: &G::State,
+        began: Instant,
+        rng: &mut GameRng,
+    ) -> Option<Action> {
         if self.effort.work.is_some_and(|work| work <= 1) {
             return None;
         }
-        let is_hurried = self.effort.time.is_some_and(|time| time < PARAMS.endgame_min_time)
-            || self.effort.is_spent(Instant::now());
-        known_win(game, state, &self.actions, if is_hurried { Patience::Brief } else { Patience::Long })
+        let by_work = self.effort.work.map(|work| u64::from(work) * PARAMS.endgame_steps_per_evaluation);
+        let time = self.effort.time.map(|time| time.mul_f32(PARAMS.endgame_time_share));
+        let by_time = time.map(|time| (time.as_secs_f64() * PARAMS.endgame_steps_per_second) as u64);
+        let steps = by_work.into_iter().chain(by_time).fold(PARAMS.max_endgame_steps, u64::min);
+        let interrupt = Interrupt {
+            flags: self.effort.stop.iter().cloned().collect(),
+            clock: time.map(|time| (began, time)),
+        };
+        game.winning_action(state, &self.actions).or_else(|| proven_win(game, state, steps, interrupt, rng))
     }
 
     /// Sequential halving must know its budget, so a search against the clock runs in batches that double.
-    fn search_in_batches(&mut self, game: &G, state: &G::State, most: u32, rng: &mut GameRng) {
-        let began = Instant::now();
+    fn search_in_batches(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        most: u32,
+        began: Instant,
+        rng: &mut GameRng,
+    ) {
+        let searching_since = Instant::now();
         let mut spent = PARAMS.first_batch.min(most);
         self.search.begin(game, state, self.settings(spent));
         self.search.run(game, &mut self.evaluator, rng);
         while spent < most && !self.search.is_settled() && !self.effort.is_spent(began) {
             let mut batch = spent.min(most - spent);
             if let Some(time) = self.effort.time {
-                let share_left = time.div_duration_f32(began.elapsed()) - 1.0;
+                let share_left =
+                    time.saturating_sub(began.elapsed()).div_duration_f32(searching_since.elapsed());
                 batch = batch.min((share_left * spent as f32) as u32).max(1);
             }
             if batch < spent / 4 {
@@ -134,22 +176,30 @@ impl<G: Game, E: Evaluator<G> + Send> Agent<G> for SearchAgent<G, E> {
     fn act(&mut self, game: &G, state: &G::State, rng: &mut GameRng) -> Result<Action, AgentError> {
         require_decision(game, state)?;
         game.legal_actions(state, &mut self.actions);
-        if let Some(action) = self.win_without_search(game, state) {
+        let began = Instant::now();
+        if let Some(action) = self.win_without_search(game, state, began, rng) {
             self.estimate = Some(Wdl { win: 1.0, ..Wdl::default() });
             self.line = vec![action];
             return Ok(action);
         }
+        let budget = self.budget(game, state);
         self.evaluator.begin_search();
-        if self.uses_alpha_beta(self.actions.len()) {
-            let Decision { action, estimate } =
-                self.alpha_beta.decide(game, state, &mut self.evaluator, &self.effort, &self.style, rng);
+        if self.uses_alpha_beta(budget) {
+            let Decision { action, estimate } = self.alpha_beta.decide(
+                game,
+                state,
+                &mut self.evaluator,
+                (&self.effort, began),
+                &self.style,
+                rng,
+            );
             self.estimate = estimate;
             self.alpha_beta.line(game, state, action, &mut self.line);
             return Ok(action);
         }
         let most = self.effort.work_up_to(MAX_SIMULATIONS);
         if most > 1 && self.effort.is_interruptible() {
-            self.search_in_batches(game, state, most, rng);
+            self.search_in_batches(game, state, most, began, rng);
         } else {
             self.search.begin(game, state, self.settings(if most == 1 { 0 } else { most }));
             self.search.run(game, &mut self.evaluator, rng);

@@ -2,9 +2,10 @@
 
 mod agent;
 mod alpha_beta;
+mod endgame;
 mod gumbel;
-mod known_win;
 mod params;
+mod ring;
 
 pub use agent::{SearchAgent, SearchMethod};
 pub(crate) use gumbel::argmax;

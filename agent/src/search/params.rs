@@ -1,14 +1,19 @@
 //! The constants of both searches.
 
-use std::time::Duration;
-
 /// Every number that tunes or limits a search. Depth is in fractional plies, and scores are in logits.
 pub(super) struct SearchParams {
-    // The choice of a search.
-    /// From this many evaluations on, alpha-beta is stronger than Gumbel search.
-    pub alpha_beta_min_budget: u32,
-    /// With less time than this, a game's own endgame solver gets only a brief try, since it cannot be cut short.
-    pub endgame_min_time: Duration,
+    // Both searches.
+    /// The evaluations that are timed, to tell how many a search against the clock will have.
+    pub timed_evaluations: u32,
+    /// The most numbers that either search keeps in the evaluator's memos.
+    pub max_memo_numbers: usize,
+
+    // The try at solving an endgame, which comes first. A step is an action that the solver lists.
+    pub endgame_steps_per_evaluation: u64,
+    pub endgame_time_share: f32,
+    /// A usual rate, by which it judges whether the try is worth its time.
+    pub endgame_steps_per_second: f64,
+    pub max_endgame_steps: u64,
 
     // Gumbel search.
     /// `c_visit` in σ(q) = (`c_visit` + most visits) × `c_scale` × q.
@@ -18,6 +23,10 @@ pub(super) struct SearchParams {
     pub backup_sharpness: f32,
     /// The simulations at which a style's number of candidates applies unscaled.
     pub reference_simulations: f32,
+    /// Outside training, `c_scale` is multiplied by (`undamped_simulations` / simulations) to this power, if that is
+    /// below 1.
+    pub damping_power: f32,
+    pub undamped_simulations: f32,
     /// The simulations of the first batch of a search that can be cut short, and those between looks at the clock.
     pub first_batch: u32,
     /// Logits further below the best than this are raised to it, so that no prior underflows to zero.
@@ -78,18 +87,24 @@ pub(super) struct SearchParams {
     /// Room for ordered action lists.
     pub tt_edges_per_entry: usize,
     pub tt_min_edges: usize,
-    /// Room for the evaluator's memos: one for this many entries, and at most so many numbers in all.
+    /// Room for the evaluator's memos: one for this many entries.
     pub tt_entries_per_memo: usize,
-    pub tt_max_memo_numbers: usize,
 }
 
 pub(super) const PARAMS: SearchParams = SearchParams {
-    alpha_beta_min_budget: 300,
-    endgame_min_time: Duration::from_secs(1),
+    timed_evaluations: 8,
+    max_memo_numbers: 1 << 23,
+
+    endgame_steps_per_evaluation: 4,
+    endgame_time_share: 0.4,
+    endgame_steps_per_second: 2e7,
+    max_endgame_steps: 2_000_000,
 
     c_visit: 50.0,
     backup_sharpness: 3.0,
     reference_simulations: 32.0,
+    damping_power: 0.8,
+    undamped_simulations: 300.0,
     first_batch: 16,
     logit_range: 30.0,
     raw_policy_share: 0.5,
@@ -125,5 +140,4 @@ pub(super) const PARAMS: SearchParams = SearchParams {
     tt_edges_per_entry: 4,
     tt_min_edges: 1 << 18,
     tt_entries_per_memo: 4,
-    tt_max_memo_numbers: 1 << 23,
 };

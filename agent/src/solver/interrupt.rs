@@ -8,7 +8,7 @@ use evenboard_support::clock::Instant;
 
 /// The limit that a search ran into.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Exhausted {
+pub(crate) enum Exhausted {
     Memory,
     Steps,
     Stopped,
@@ -16,7 +16,7 @@ pub(super) enum Exhausted {
 
 /// The flags and the clock that a search obeys. By default there are none.
 #[derive(Clone, Default)]
-pub(super) struct Interrupt {
+pub(crate) struct Interrupt {
     pub flags: Vec<Arc<AtomicBool>>,
     /// When the search began, and how long it may take.
     pub clock: Option<(Instant, Duration)>,

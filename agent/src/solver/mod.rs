@@ -15,8 +15,9 @@ use evenboard_env::{Action, AnyGame, Game, Outcome, Player, Turn};
 use forced_win::forced_win;
 pub use forced_win::forced_win_within;
 use interrupt::Exhausted;
+pub(crate) use interrupt::Interrupt;
 pub(crate) use perfect::perfect;
-use search::{ANY_VALUE, ExactSearch};
+pub(crate) use search::{ANY_VALUE, ExactSearch};
 
 use crate::AgentError;
 

@@ -10,7 +10,7 @@ use super::interrupt::{Exhausted, Interrupt};
 /// A lower and an upper bound on White's expected score.
 type Bounds = [f64; 2];
 
-pub(super) const ANY_VALUE: Bounds = [0.0, 1.0];
+pub(crate) const ANY_VALUE: Bounds = [0.0, 1.0];
 
 /// A position whose actions are being tried. The stack is explicit, since a line can run to thousands of actions.
 struct Frame<S> {
@@ -65,7 +65,7 @@ impl<S> Frame<S> {
     }
 }
 
-pub(super) struct ExactSearch<G: Game> {
+pub(crate) struct ExactSearch<G: Game> {
     /// Whole states are the keys, so that no collision can spoil a proof.
     table: HashMap<G::State, Bounds, FixedState>,
     max_entries: usize,

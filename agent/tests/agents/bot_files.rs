@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use evenboard_agent::plumbing::cells::CellShape;
 use evenboard_agent::plumbing::{Architecture, Network, NetworkEvaluator};
 use evenboard_agent::{Bot, Effort, Evaluator, PlayStyle, Precision, Query, Wdl};
 use evenboard_env::testing::random_states;
@@ -134,4 +135,24 @@ fn a_bot_of_an_earlier_encoding_plays_as_if_the_new_weights_were_zero() {
         game.actions(&game.start()).contains(&agent.act(&game, &game.start(), &mut GameRng::new(1)).unwrap())
     );
     assert!(earlier.to_onnx(&game).is_ok());
+}
+
+#[test]
+fn a_branch_over_cells_is_stored_whole_and_its_damage_is_named() {
+    let game = game("y:size=4");
+    let architecture = Architecture::new(&game.encoding(), &[], CellShape::new(&game, 16, 1), false).unwrap();
+    let network = Arc::new(Network::random(architecture, &mut GameRng::new(1)));
+    let bot = Bot::new(&game, network, PlayStyle::default(), Default::default());
+    let file = bot.to_bytes(Precision::Full);
+    let read = Bot::from_bytes(&file, "").unwrap();
+    assert_eq!(read.evaluate(&game, &game.start()).unwrap(), bot.evaluate(&game, &game.start()).unwrap());
+    assert!(read.check_fits(&AnyGame::parse("y:size=5").unwrap()).is_err());
+    for (from, to, message) in [
+        (r#"channels\":16"#, r#"channels\":17"#, "describes no network"),
+        (r#"ranks\":4"#, r#"ranks\":0"#, "describes no network"),
+        (r#"blocks\":1"#, r#"blocks\":2"#, "no tensor `cells.block1.depthwise`"),
+    ] {
+        let error = Bot::from_bytes(&replaced(&file, from, to), "").unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
 }

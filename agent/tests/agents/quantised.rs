@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use evenboard_agent::plumbing::{Architecture, Network, QuantisedEvaluator, QuantisedNetwork, softmax};
+use evenboard_agent::plumbing::cells::CellShape;
+use evenboard_agent::plumbing::{Architecture, Network, NetworkEvaluator, QuantisedNetwork, softmax};
 use evenboard_agent::{Bot, Evaluator, PlayStyle, Query, Wdl};
 use evenboard_env::testing::random_states;
 use evenboard_env::{AnyGame, Game, GameRng, Turn};
@@ -15,10 +16,10 @@ fn instruction_sets() -> Vec<Arch> {
 
 /// The evaluators carry their first layer along a game, so an error in the differences would grow.
 fn assert_plays_as_unrounded(name: &str, bot: &Bot) {
-    let game = AnyGame::parse(bot.variant()).unwrap();
-    let network = Arc::new(QuantisedNetwork::new(bot.network()));
+    let game = bot.in_own_encoding(&AnyGame::parse(bot.variant()).unwrap());
+    let network = QuantisedNetwork::new(bot.network());
     for (set, arch) in instruction_sets().into_iter().enumerate() {
-        let mut evaluator = QuantisedEvaluator::new(Arc::clone(&network)).with_arch(arch);
+        let mut evaluator = NetworkEvaluator::quantised(&network).with_arch(arch);
         let mut memo = vec![0.0; Evaluator::<AnyGame>::memo_len(&evaluator)];
         let mut wdl = Wdl::default();
         let states = random_states(&game, &mut GameRng::new(1));
@@ -48,11 +49,25 @@ fn rounded_weights_play_as_the_shipped_ones_do_with_every_instruction_set() {
     }
 }
 
+#[test]
+fn the_branch_over_cells_plays_alike_with_every_instruction_set() {
+    for (variant, layers, channels) in [("go:size=5", &[][..], 16), ("havannah:size=3", &[32], 48)] {
+        let game = AnyGame::parse(variant).unwrap();
+        let cells = CellShape::new(&game, channels, 2);
+        let architecture = Architecture::new(&game.encoding(), layers, cells, false).unwrap();
+        let mut network = Network::random(architecture, &mut GameRng::new(1));
+        // Untrained heads are too near to zero to show a difference.
+        network.parameters_mut().iter_mut().for_each(|weight| *weight *= 1.5);
+        let bot = Bot::new(&game, Arc::new(network), PlayStyle::default(), serde_json::Value::Null);
+        assert_plays_as_unrounded(variant, &bot);
+    }
+}
+
 /// The number of men falls during a game, so the sums pass from those that overflow to those that fit.
 #[test]
 fn sums_that_would_overflow_do_not_change_the_play() {
     let game = AnyGame::parse("first-to-8").unwrap();
-    let architecture = Architecture::new(&game.encoding(), &[128], false).unwrap();
+    let architecture = Architecture::new(&game.encoding(), &[128], None, false).unwrap();
     // Each case has the first layer's weights, and whether a head's weights for one output are all alike.
     for (name, first_weight, are_heads_alike) in
         [("upward", 2.0, false), ("downward", -2.0, false), ("in the heads", 1.0, true)]

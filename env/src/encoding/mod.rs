@@ -6,8 +6,8 @@ mod options;
 mod parts;
 mod relabelling;
 
-pub use observation::Observation;
 pub(crate) use observation::list_entries;
+pub use observation::{Observation, list_bits};
 pub(crate) use observer::{Layout, Namer, Observer};
 pub use parts::{ActionParts, ActionShape, PATTERNS_PER_ACTION, PartLayout, PatternRule};
 pub(crate) use relabelling::{Relabeller, Relabelling};

@@ -64,7 +64,8 @@ pub(crate) fn list_entries(
     list_bits(words, features);
 }
 
-fn list_bits(words: &[u64], features: &mut Vec<Feature>) {
+/// Lists the entries that are 1.
+pub fn list_bits(words: &[u64], features: &mut Vec<Feature>) {
     features.clear();
     natively(
         #[inline(always)]

@@ -13,6 +13,9 @@ pub(crate) trait Observer {
 
     fn flag(&mut self, name: impl Display, holds: bool);
 
+    /// A flag for each of the lowest `count` bits.
+    fn flags(&mut self, bits: u32, count: usize, name: impl Fn(usize) -> String);
+
     /// A scalar for each number from `min` to `max`, of which the nearest to `value` is set.
     fn count(&mut self, name: impl Display, value: Option<i32>, min: i32, max: i32);
 
@@ -63,6 +66,10 @@ impl Observer for Namer {
 
     fn flag(&mut self, name: impl Display, _holds: bool) {
         self.schema.scalars.push(name.to_string());
+    }
+
+    fn flags(&mut self, _bits: u32, count: usize, name: impl Fn(usize) -> String) {
+        self.schema.scalars.extend((0..count).map(name));
     }
 
     fn count(&mut self, name: impl Display, _value: Option<i32>, min: i32, max: i32) {
@@ -203,6 +210,14 @@ impl Observer for Writer<'_, '_> {
             self.observation.set(self.next_scalar);
         }
         self.next_scalar += 1;
+    }
+
+    #[inline(always)]
+    fn flags(&mut self, bits: u32, count: usize, _name: impl Fn(usize) -> String) {
+        for bit in BitBoard([bits.into()]) {
+            self.observation.set(self.next_scalar + bit.index());
+        }
+        self.next_scalar += count;
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::types::{Action, Outcome, Patience, Player, Turn};
+use super::types::{Action, Outcome, Player, Turn};
 use crate::{GameRng, Variant};
 
 /// How a game is played.
@@ -64,12 +64,6 @@ pub trait Rules: Clone + Send + Sync + 'static {
         0.0
     }
 
-    /// The result of perfect play, where the game has its own way to tell. With the same patience, it then also
-    /// knows every state that follows.
-    fn known_outcome(&self, _state: &Self::State, _patience: Patience) -> Option<Outcome> {
-        None
-    }
-
     // The rest follow from the above. A game overrides them only to be faster.
 
     /// The state that follows a legal action.
@@ -84,6 +78,13 @@ pub trait Rules: Clone + Send + Sync + 'static {
     fn winning_action(&self, state: &Self::State, actions: &[Action]) -> Option<Action> {
         let won = Turn::Over(Outcome::win(self.mover(state)));
         actions.iter().copied().find(|&action| self.turn(&self.after(state, action)) == won)
+    }
+
+    /// As [`winning_action`](Self::winning_action), but it may miss a win that is slow to find. A search asks this of
+    /// every leaf, and finds the other wins one action deeper.
+    #[inline]
+    fn obvious_win(&self, state: &Self::State, actions: &[Action]) -> Option<Action> {
+        self.winning_action(state, actions)
     }
 
     /// A uniformly random action, or a chance outcome by its weight, in a state that is not over.

@@ -172,12 +172,3 @@ impl fmt::Display for Turn {
 /// action's [text](crate::Notation::action_text) or [index](crate::Encode::action_index).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Action(pub u32);
-
-/// How long a game may take to work out a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Patience {
-    /// Microseconds, as for each leaf of a search.
-    Brief,
-    /// Milliseconds, as once for a decision.
-    Long,
-}

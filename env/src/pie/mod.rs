@@ -2,7 +2,6 @@
 
 mod encoding;
 
-use crate::game::Patience;
 use crate::view::{ActionView, View, title};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, Game, GameRng, Notation, Observation,
@@ -158,11 +157,8 @@ impl<G: Game> Rules for Pie<G> {
         if state.is_offer() { None } else { self.game.winning_action(&state.inner, actions) }
     }
 
-    fn known_outcome(&self, state: &Self::State, patience: Patience) -> Option<Outcome> {
-        let is_chosen = matches!(state.stage, Stage::Kept | Stage::Swapped);
-        is_chosen
-            .then(|| self.game.known_outcome(&state.inner, patience))?
-            .map(|outcome| state.seated(outcome))
+    fn obvious_win(&self, state: &Self::State, actions: &[Action]) -> Option<Action> {
+        if state.is_offer() { None } else { self.game.obvious_win(&state.inner, actions) }
     }
 
     fn playout(

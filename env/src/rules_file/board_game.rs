@@ -134,11 +134,6 @@ impl<const N: usize> Rules for BoardGame<N> {
         self.evaluation.of(&self.engine, state)
     }
 
-    #[inline]
-    fn known_outcome(&self, state: &State<N>, patience: Patience) -> Option<Outcome> {
-        self.encoder.known_outcome(state, patience)
-    }
-
     fn winning_action(&self, state: &State<N>, actions: &[Action]) -> Option<Action> {
         natively(
             #[inline(always)]

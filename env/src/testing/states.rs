@@ -160,6 +160,8 @@ impl<'a, G: Game> Checker<'a, G> {
         let can_win = consequences.iter().any(|&(_, reward)| reward == Some(1));
         let found = game.winning_action(state, actions).map(outcome);
         assert_eq!(found, can_win.then_some(Some(Outcome::win(player))), "winning_action: {place}");
+        let obvious = game.obvious_win(state, actions).map(outcome);
+        assert!(obvious.is_none() || obvious == found, "obvious_win: {place}");
 
         let earlier = self.seen.entry(features).or_insert_with(|| consequences.clone());
         assert_eq!(*earlier, consequences, "equal observations have equal masks and rewards: {place}");

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use evenboard_agent::plumbing::{Appraiser, QuantisedNetwork};
+use evenboard_agent::plumbing::{Appraiser, AppraisingNetwork};
 use evenboard_agent::{Agent, AgentError, Contestant};
 use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
 use rayon::prelude::*;
@@ -51,7 +51,7 @@ impl PlayedGame {
 struct AgentPool<'a, G: Game> {
     contestant: &'a Contestant<G>,
     idle: Mutex<Vec<Box<dyn Agent<G>>>>,
-    appraising: OnceLock<Option<Arc<QuantisedNetwork>>>,
+    appraising: OnceLock<Option<AppraisingNetwork<G>>>,
 }
 
 impl<G: Game> AgentPool<'_, G> {
@@ -62,9 +62,8 @@ impl<G: Game> AgentPool<'_, G> {
         Ok(agent)
     }
 
-    fn appraiser(&self) -> Appraiser {
-        let rounded = || Some(Arc::new(QuantisedNetwork::new(&self.contestant.appraising_network()?)));
-        Appraiser::new(self.appraising.get_or_init(rounded).clone())
+    fn appraiser(&self) -> Appraiser<G> {
+        Appraiser::new(self.appraising.get_or_init(|| self.contestant.appraising_network()).as_ref())
     }
 
     fn give_back(&self, mut agent: Box<dyn Agent<G>>) {

@@ -20,8 +20,12 @@ pub struct GameProfile {
     pub chance: f64,
     /// The cells of the board, or 0 if the game draws none.
     pub cells: usize,
-    /// The kinds of piece on the board and in the hands at the start.
+    /// The kinds of piece that stand on the board at the start of a game or at its end.
     pub piece_kinds: usize,
+    /// The mean number of decisions in its set-up.
+    pub setup: f64,
+    /// The share of actions that put a piece on the board and move none.
+    pub placements: f64,
 }
 
 impl GameProfile {
@@ -30,6 +34,10 @@ impl GameProfile {
         let mut rng = GameRng::new(0);
         let mut legal = Vec::new();
         let mut counts = Counts::default();
+        let mut kinds = HashSet::new();
+        let mut note_kinds =
+            |state: &G::State| kinds.extend(game.view(state).pieces.iter().map(|placed| placed.piece.kind));
+        note_kinds(&game.start());
         for _ in 0..GAMES {
             let mut state = game.start();
             for _ in 0..MAX_ACTIONS {
@@ -41,22 +49,27 @@ impl GameProfile {
                         counts.decisions += 1;
                         counts.choices += usize::from(legal.len() > 1);
                         counts.actions += legal.len();
+                        counts.setup += usize::from(game.is_setting_up(&state));
                     }
                 }
                 let action = game.random_action(&state, &mut rng, &mut legal);
+                if game.turn(&state) != Turn::Chance {
+                    let shape = game.action_shape(game.action_index(&state, action));
+                    counts.placements += usize::from(shape.from.is_none() && shape.to.is_some());
+                }
                 game.apply(&mut state, action);
             }
+            note_kinds(&state);
         }
-        let view = game.view(&game.start());
-        let on_board = view.pieces.iter().map(|placed| placed.piece.kind);
-        let in_hand = view.hands.iter().map(|(piece, _)| piece.kind);
         let decisions = counts.decisions.max(1) as f64;
         Self {
             length: counts.choices as f64 / GAMES as f64,
             branching: counts.actions as f64 / decisions,
             chance: counts.chance_nodes as f64 / decisions,
-            cells: usize::from(view.width) * usize::from(view.height),
-            piece_kinds: on_board.chain(in_hand).collect::<HashSet<_>>().len(),
+            cells: game.view(&game.start()).drawing.cells.len(),
+            piece_kinds: kinds.len(),
+            setup: counts.setup as f64 / GAMES as f64,
+            placements: counts.placements as f64 / decisions,
         }
     }
 
@@ -73,4 +86,6 @@ struct Counts {
     choices: usize,
     actions: usize,
     chance_nodes: usize,
+    setup: usize,
+    placements: usize,
 }

@@ -7,6 +7,5 @@ use evenboard_env::Catalogue;
 
 fn main() -> std::process::ExitCode {
     let catalogue = Catalogue::new(&[&game::SPEC], game::Pig::new);
-    // A preset takes the place of the defaults for dice games, which are tuned on games with pieces.
     evenboard::main(&catalogue.with_preset("pig", "games = 20_000"))
 }

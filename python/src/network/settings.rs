@@ -50,6 +50,7 @@ pub(super) fn style(
         candidates: candidates.map_or(Ok(usual.candidates), |given| whole("candidates", given, 2..=1024))?,
         value_scale: within("value_scale", value_scale.unwrap_or(usual.value_scale), 0.001..=100.0)?,
         tolerance: within("tolerance", tolerance.unwrap_or(usual.tolerance), 0.0..=1.0)?,
+        ..usual
     })
 }
 

@@ -7,15 +7,11 @@ use evenboard_eval::plumbing::GameProfile;
 use evenboard_support::toml_file::TomlFile;
 
 use super::keys::TrainingKeys;
+use super::recipe::recipe;
 use super::sizing::Sizing;
 use super::{Budget, Config};
 use crate::TrainError;
 
-/// A dice game has at least this many rolls for each decision. A roll for each capture comes to far fewer.
-const DICE_GAME_CHANCE: f64 = 0.25;
-/// A game like chess has at least this many choices, and this many kinds of piece.
-const CHESS_LIKE_LENGTH: f64 = 100.0;
-const CHESS_LIKE_KINDS: usize = 3;
 /// With fewer actions than this in a decision, short random openings are much alike.
 const NARROW_BRANCHING: f64 = 4.0;
 /// A study needs many bots, so each gets this share of the games of a single run.
@@ -35,7 +31,7 @@ pub(crate) enum Purpose {
 }
 
 impl Config {
-    /// The defaults for a game: its preset if the catalogue has one, and otherwise what its profile calls for.
+    /// The defaults for a game: the recipe for its profile, and then its preset if the catalogue has one.
     pub(crate) fn defaults<G: Game>(
         game: &G,
         purpose: Purpose,
@@ -43,21 +39,20 @@ impl Config {
     ) -> Result<Self, TrainError> {
         let mut config = Self::general(game.variant());
         let profile = GameProfile::measure(game);
-        match catalogue.preset(game.variant()) {
-            Some(preset) => {
-                let name = format!("the preset of {}", game.variant().family());
-                config.overlay(&TomlFile::parse(Path::new(&name), preset)?)?;
-            }
-            None => config.budget = tune(&mut config.settings, &profile),
+        (config.settings, config.budget) = recipe(game, &profile);
+        if let Some(preset) = catalogue.preset(game.variant()) {
+            let name = format!("the preset of {}", game.variant().family());
+            config.overlay(&TomlFile::parse(Path::new(&name), preset)?)?;
         }
-        config.sizing =
-            Some(Sizing { layers: config.settings.network.layers.clone(), budget: config.budget });
+        config.given.clear();
+        let budget = config.budget;
         match purpose {
             Purpose::Run => {}
             Purpose::BestResponse => config.tune_for_best_response(&profile),
             Purpose::Study => config.tune_for_study(&profile),
         }
         shrink_window(&mut config.settings, profile.cells);
+        config.sizing = Some(Sizing { usual: config.settings.clone(), budget });
         Ok(config)
     }
 
@@ -74,106 +69,18 @@ impl Config {
     }
 
     fn tune_for_study(&mut self, profile: &GameProfile) {
-        if profile.is_short() {
-            self.budget = tune_for_short_study(&mut self.settings, profile);
-            self.sizing = None;
-        } else if matches!(self.budget, Budget::Games(_)) {
+        if matches!(self.budget, Budget::Games(_)) {
             self.budget = self.budget.times(STUDY_SHARE);
+        }
+        if profile.is_short() {
+            search_widely(&mut self.settings, profile);
         }
     }
 }
 
-/// Sets the keys of a single run, and gives its budget.
-fn tune(keys: &mut TrainingKeys, profile: &GameProfile) -> Budget {
-    keys.selfplay.value_scale = 0.8;
-    keys.selfplay.cheap_policy = true;
-    if profile.chance >= DICE_GAME_CHANCE {
-        return tune_for_dice(keys);
-    }
-    keys.selfplay.cheap_share = 0.5;
-    keys.selfplay.cheap_simulations = 6;
-    keys.selfplay.round_positions = 2048;
-    keys.learner.window = 100_000;
-    keys.play.tolerance = 0.004;
-    if profile.length >= CHESS_LIKE_LENGTH && profile.piece_kinds >= CHESS_LIKE_KINDS {
-        tune_for_many_pieces(keys)
-    } else {
-        tune_for_few_pieces(keys, profile)
-    }
-}
-
-/// Results are noisy, so the bot plays many quick games, and learns less from each.
-fn tune_for_dice(keys: &mut TrainingKeys) -> Budget {
-    let TrainingKeys { selfplay, targets, learner, play, .. } = keys;
-    selfplay.simulations = 10;
-    selfplay.cheap_share = 0.3;
-    selfplay.side_visits = 2;
-    selfplay.resign_below = 0.06;
-    selfplay.opening_share = 0.4;
-    selfplay.opening_length = 24;
-    targets.lambda = 0.8;
-    targets.shaping = 0.2;
-    learner.window = 150_000;
-    learner.window_share = 0.02;
-    // A turn gives two positions: before the roll and after it.
-    learner.reuse = 0.6;
-    learner.value_weight = 16.0;
-    learner.material_weight = 0.3;
-    play.candidates = 8;
-    play.value_scale = 4.0;
-    // The dice vary the games, so the bot need not.
-    play.tolerance = 0.003;
-    Budget::Games(30_000)
-}
-
-fn tune_for_many_pieces(keys: &mut TrainingKeys) -> Budget {
-    let TrainingKeys { selfplay, targets, learner, .. } = keys;
-    selfplay.simulations = 20;
-    selfplay.side_visits = 2;
-    selfplay.resign_below = 0.05;
-    selfplay.opening_share = 0.7;
-    selfplay.opening_length = 12;
-    targets.lambda = 0.8;
-    targets.prior_weight = 0.9;
-    targets.shaping = 0.3;
-    learner.window_share = 0.02;
-    learner.reuse = 1.2;
-    learner.value_weight = 12.0;
-    learner.material_weight = 0.6;
-    Budget::Games(20_000)
-}
-
-fn tune_for_few_pieces(keys: &mut TrainingKeys, profile: &GameProfile) -> Budget {
-    let TrainingKeys { network, selfplay, targets, learner, .. } = keys;
-    network.layers = vec![128, 16];
-    selfplay.resign_below = 0.03;
-    selfplay.opening_share = 0.8;
-    targets.lambda = 0.87;
-    targets.prior_weight = 0.87;
-    learner.window_share = 0.1;
-    learner.reuse = 3.0;
-    learner.learning_rate = 0.004;
-    learner.value_weight = 5.0;
-    if profile.is_short() {
-        selfplay.simulations = 12;
-        selfplay.opening_length = 8;
-        learner.batch_size = 256;
-        learner.material_weight = 0.0;
-        return Budget::Games(100_000);
-    }
-    selfplay.simulations = 20;
-    selfplay.opening_length = 20;
-    selfplay.careless_share = 0.15;
-    selfplay.careless_length = 50;
-    targets.shaping = 0.3;
-    learner.material_weight = 0.6;
-    Budget::Games(40_000)
-}
-
 /// One missed refutation changes the verdict on a short game, so its bots search widely.
-fn tune_for_short_study(keys: &mut TrainingKeys, profile: &GameProfile) -> Budget {
-    let TrainingKeys { network, selfplay, targets, learner, play, .. } = keys;
-    network.layers = vec![128, 16];
+fn search_widely(keys: &mut TrainingKeys, profile: &GameProfile) {
+    let TrainingKeys { selfplay, targets, learner, play, .. } = keys;
     // Low scales and a softened prior keep the search wide, so that a bot meets the refutation of its favourite line.
     selfplay.value_scale = 0.15;
     targets.prior_weight = 0.8;
@@ -188,19 +95,13 @@ fn tune_for_short_study(keys: &mut TrainingKeys, profile: &GameProfile) -> Budge
     learner.window = 10_000;
     learner.window_share = 1.0;
     learner.reuse = 4.0;
-    learner.batch_size = 256;
+    learner.batch_size = learner.batch_size.min(256);
     learner.learning_rate = 0.004;
     learner.value_weight = 4.0;
-    if profile.branching < NARROW_BRANCHING {
-        // Short openings are too few here to lead a bot into the traps that a deep search finds.
-        selfplay.simulations = 24;
-        selfplay.opening_length = 12;
-        return Budget::Games(15_000);
-    }
-    // Many short openings leave no first move that a bot has not had to answer.
-    selfplay.simulations = 12;
-    selfplay.opening_length = 6;
-    Budget::Games(25_000)
+    // Many short openings leave no first move that a bot has not had to answer. With few actions they are too much
+    // alike to lead it into the traps that a deep search finds.
+    (selfplay.simulations, selfplay.opening_length) =
+        if profile.branching < NARROW_BRANCHING { (24, 12) } else { (12, 6) };
 }
 
 /// A position's features and actions grow with the board, so a larger board keeps fewer, though at least two rounds.
@@ -216,27 +117,39 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn each_game_of_the_library_gets_the_budget_and_the_search_of_its_kind() {
+    fn defaults(variant: &str) -> Config {
         let catalogue = evenboard_presets::catalogue();
-        let gambles = remember("name = 'gambles'\nextends = 'chess'\nattacks.all.needs = 4").unwrap();
-        for (variant, run, study) in [
-            ("chess", (20_000, 20), (5000, 20)),
-            ("gardner", (20_000, 20), (5000, 20)),
-            (gambles.name, (20_000, 20), (5000, 20)),
-            ("chess:dice.faces=pawn+any", (30_000, 10), (7500, 10)),
-            ("breakthrough", (40_000, 20), (10_000, 20)),
-            ("checkers", (40_000, 20), (10_000, 20)),
-            ("clobber:width=8,height=8", (100_000, 12), (25_000, 12)),
-            ("connect-four", (100_000, 12), (25_000, 12)),
-            ("hexapawn", (100_000, 12), (15_000, 24)),
+        Config::defaults(&catalogue.parse(variant).unwrap(), Purpose::Run, &catalogue).unwrap()
+    }
+
+    #[test]
+    fn the_branches_follow_from_the_board_and_the_actions() {
+        for (variant, has_layers, channels) in [
+            ("chess", true, 0),
+            ("connect-four", true, 0),
+            ("breakthrough", true, 16),
+            ("hex:size=4", true, 0),
+            ("hex:size=9", false, 16),
+            ("go:size=19", false, 16),
         ] {
-            let game = catalogue.parse(variant).unwrap();
-            for (purpose, (games, simulations)) in [(Purpose::Run, run), (Purpose::Study, study)] {
-                let config = Config::defaults(&game, purpose, &catalogue).unwrap();
-                assert_eq!(config.budget, Budget::Games(games), "{variant}, {purpose:?}");
-                assert_eq!(config.settings.selfplay.simulations, simulations, "{variant}, {purpose:?}");
-            }
+            let network = defaults(variant).settings.network;
+            assert_eq!(!network.layers.is_empty(), has_layers, "{variant}");
+            assert_eq!(network.channels, channels, "{variant}");
+            assert_eq!(network.encoding, 2, "{variant}");
+        }
+    }
+
+    #[test]
+    fn a_rule_that_never_applies_changes_no_default() {
+        for (game, rule) in [
+            ("clobber", "endings.length.count = 500"),
+            ("connect-four", "endings.idle.if = 'count(mine) > 99'"),
+            ("hex", "endings.length.count = 500"),
+        ] {
+            let changed =
+                defaults(remember(&format!("name = 'idle'\nextends = '{game}'\n{rule}")).unwrap().name);
+            assert_eq!(changed.settings, defaults(game).settings, "{game}");
+            assert_eq!(changed.budget, defaults(game).budget, "{game}");
         }
     }
 

@@ -1,7 +1,8 @@
 //! Every key of a config that always has a value. `evenboard keys` lists them.
 
 use evenboard_agent::PlayStyle;
-use evenboard_agent::plumbing::Architecture;
+use evenboard_agent::plumbing::cells::CellShape;
+use evenboard_agent::plumbing::{Architecture, is_engine};
 use evenboard_support::tunables;
 use evenboard_support::tunables::{Any, OneOf, Rule};
 use serde::{Deserialize, Serialize};
@@ -47,9 +48,17 @@ tunables! {
 
 tunables! {
     pub(crate) struct NetworkKeys {
-        /// The hidden layers' widths. Unless given, they are those of `init`, or grow with the budget.
+        /// The version of the game's encoding that the network reads. With 0 it is the one that environments give,
+        /// or the latest if there is a branch over cells. Unless they are given, this key and the next three are those of `init`, or follow from the game and the
+        /// budget.
+        encoding: u32 = 0, Any;
+        /// The widths of the sparse branch's hidden layers. With none, there is no such branch.
         layers: Vec<usize> = vec![128, 32],
-            Rule("1 to 4 multiples of 16, up to 2048", |layers: &Vec<usize>| Architecture::check_layers(layers));
+            Rule("up to 4 multiples of 16, up to 2048", |layers: &Vec<usize>| Architecture::check_layers(layers));
+        /// The channels of the branch whose weights are shared over cells. With 0, there is no such branch.
+        channels: usize = 0, Rule("a multiple of 16, up to 512", |&channels: &usize| CellShape::check_channels(channels));
+        /// That branch's residual blocks.
+        blocks: usize = 4, CellShape::BLOCKS;
         /// Value positions before the roll, in games that can observe them.
         values_chance: bool = true, Any;
         /// Let the policy read the local patterns around each action, in games that have them.
@@ -79,6 +88,12 @@ tunables! {
         opening_share: f64 = 0.25, 0.0..=1.0;
         /// The most such decisions. The number is uniform, and is halved until it fits the game.
         opening_length: u32 = 8, 1..=1000;
+        /// The share of games that branch off: the raw policy plays a game, and the search takes over at a random
+        /// point of it, half of the time after a random action.
+        branch_share: f64 = 0.0, 0.0..=1.0;
+        /// Simulations for each decision of a set-up, where many actions are nearly equal. With 0 it is searched as the
+        /// rest is.
+        setup_simulations: u32 = 0, 0..=10_000;
         /// The share of games in which one side plays some of its early actions at random, so that the bot meets
         /// lopsided positions.
         careless_share: f64 = 0.0, 0.0..=1.0;
@@ -86,8 +101,8 @@ tunables! {
         careless_length: usize = 100, 1..=10_000;
         /// About how many positions a round plays. A round has at least 8 games.
         round_positions: u64 = 4096, 16..=1_000_000;
-        /// With `tch` inference, the games that one thread plays together. Give a round enough games for each
-        /// thread's batch.
+        /// With `tch` inference, the games that are played together. All threads advance them, and one pass
+        /// answers them. Give a round at least that many games.
         tch_batch: usize = 32, 1..=4096;
     }
 }
@@ -132,6 +147,8 @@ tunables! {
         value_weight: f64 = 4.0, 0.0..=1000.0;
         /// The weight of the material loss.
         material_weight: f64 = 1.0, 0.0..=1000.0;
+        /// The weight of the loss on whose piece stands on each cell at the end. Only the branch over cells learns it.
+        owner_weight: f64 = 0.0, 0.0..=1000.0;
         /// The share of the last round's weights in those that play.
         averaging: f64 = 0.0, 0.0..=0.999;
     }
@@ -145,6 +162,8 @@ tunables! {
         value_scale: f64 = decimal(PlayStyle::default().value_scale), 0.001..=100.0;
         /// The expected score that it may give up to vary its play.
         tolerance: f64 = decimal(PlayStyle::default().tolerance), 0.0..=1.0;
+        /// From this many evaluations on, it searches by alpha-beta in place of Gumbel search.
+        alpha_beta_from: u32 = PlayStyle::default().alpha_beta_from, Any;
     }
 }
 
@@ -197,7 +216,7 @@ fn decimal(value: f32) -> f64 {
 }
 
 pub(super) fn refuse_engines(agents: &[String]) -> Result<(), String> {
-    match agents.iter().find(|agent| agent.trim().to_lowercase().starts_with("ugi:")) {
+    match agents.iter().find(|agent| is_engine(agent)) {
         Some(engine) => {
             Err(format!("`{engine}` is refused, since a config must not start a program; use `match` for it"))
         }

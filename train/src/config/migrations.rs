@@ -59,7 +59,12 @@ fn to_format_2(table: &mut Table) {
     }
     table.insert(GENERATED.to_owned(), true.into());
     let additions: [(&str, Value); _] = [
+        ("network.encoding", 0.into()),
+        ("network.channels", 0.into()),
+        ("network.blocks", 4.into()),
         ("network.patterns", false.into()),
+        ("selfplay.branch_share", 0.0.into()),
+        ("selfplay.setup_simulations", 0.into()),
         ("selfplay.cheap_share", 0.0.into()),
         ("selfplay.cheap_simulations", 4.into()),
         ("selfplay.cheap_policy", false.into()),
@@ -67,6 +72,8 @@ fn to_format_2(table: &mut Table) {
         ("selfplay.resign_below", 0.0.into()),
         ("learner.backend", "tch".into()),
         ("learner.window_share", 1.0.into()),
+        ("learner.owner_weight", 0.0.into()),
+        ("play.alpha_beta_from", 300.into()),
         ("checkpoints.snapshots", 0.into()),
     ];
     for (key, value) in additions {

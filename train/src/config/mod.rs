@@ -7,8 +7,10 @@ mod input_bots;
 pub(crate) mod keys;
 mod migrations;
 mod recipe;
+mod resuming;
 mod sizing;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use assign::flatten;
@@ -24,6 +26,7 @@ use input_bots::anchored;
 pub(crate) use input_bots::{INPUTS_FOLDER, InputBots, seat_opponent};
 use keys::TrainingKeys;
 use migrations::{FORMAT_VERSION, GENERATED, is_generated, migrated};
+pub(crate) use recipe::in_latest_encoding;
 use sizing::Sizing;
 use toml::{Table, Value};
 
@@ -42,14 +45,16 @@ pub struct Config {
     /// The fixed opponent, in a run that learns a best response to it.
     pub(crate) against: Option<String>,
     pub(crate) settings: TrainingKeys,
-    /// How the layers follow the budget, until they are given.
+    /// How the keys that are not given follow the budget. A stored config has none, since it gives them all.
     sizing: Option<Sizing>,
+    /// The keys that the user has set, by their normalised names.
+    given: BTreeSet<String>,
 }
 
 /// Configs are equal if their values are, whether those were given or not.
 impl PartialEq for Config {
     fn eq(&self, other: &Self) -> bool {
-        let Self { variant, budget, earlier_budgets, init, against, settings, sizing: _ } = self;
+        let Self { variant, budget, earlier_budgets, init, against, settings, sizing: _, given: _ } = self;
         *variant == other.variant
             && *budget == other.budget
             && *earlier_budgets == other.earlier_budgets
@@ -125,6 +130,7 @@ impl Config {
             against: None,
             settings: TrainingKeys::default(),
             sizing: None,
+            given: BTreeSet::new(),
         }
     }
 
@@ -193,9 +199,7 @@ impl Config {
         budget.check()?;
         self.budget = budget;
         self.earlier_budgets.clear();
-        if let Some(sizing) = &self.sizing {
-            self.settings.network.layers = sizing.layers_for(budget);
-        }
+        self.follow_budget();
         Ok(())
     }
 
@@ -235,15 +239,6 @@ impl Config {
         table
     }
 
-    /// Takes the layers of the network that a run goes on from, unless the config gives its own.
-    pub(crate) fn inherit_layers(&mut self, layers: impl FnOnce(&Self) -> Option<Vec<usize>>) {
-        if self.sizing.is_some()
-            && let Some(layers) = layers(self)
-        {
-            self.settings.network.layers = layers;
-        }
-    }
-
     fn assign(&mut self, key: &str, value: &Value, folder: &Path) -> Result<(), TrainError> {
         let wrong = |model: Value| TrainError::setting(key, format!("{value} is not {}", kind(&model)));
         match normalise(key).as_str() {
@@ -276,18 +271,17 @@ impl Config {
                 self.against = (!agent.is_empty()).then(|| anchored(agent, folder));
                 Ok(())
             }
-            "network.layers" => {
-                self.settings.assign(key, value)?;
-                self.sizing = None;
-                Ok(())
-            }
             "monitor.opponents" => {
                 self.settings.assign(key, value)?;
                 let opponents = &mut self.settings.monitor.opponents;
                 opponents.iter_mut().for_each(|agent| *agent = anchored(agent, folder));
                 Ok(())
             }
-            _ => self.settings.assign(key, value),
+            name => {
+                self.settings.assign(key, value)?;
+                self.given.insert(name.to_owned());
+                Ok(())
+            }
         }
     }
 }

@@ -1,43 +1,89 @@
-//! The default width of a network, which grows with the budget.
+//! The keys that follow the budget or the network that a run goes on from, unless the user gives them.
 
-use super::Budget;
+use evenboard_support::names::normalise;
 
-/// The longest run, on two cores, that the default layers suit.
+use super::keys::{NetworkKeys, TrainingKeys};
+use super::{Budget, Config};
+
+/// The longest run, on two cores, that a game's defaults suit.
 const USUAL_MINUTES: f64 = 2.0;
-/// Twice the width takes eight times the budget to pay off.
+/// Twice the network takes eight times the budget to pay off.
 const GROWTH: f64 = 1.0 / 3.0;
 const WIDTH_STEP: usize = 64;
 /// Wider first layers no longer fit a core's cache, and make every search slow.
 const MAX_GROWN_WIDTH: usize = 512;
 /// A first layer of this width feeds a second of at least an eighth as many.
 const WIDE: usize = 256;
+/// The branch over cells grows deeper up to this many blocks, and then twice as wide.
+const MAX_GROWN_BLOCKS: usize = 6;
 
-/// A game's default layers, and the budget that they are meant for.
+/// A game's defaults, and the budget that they are meant for.
 #[derive(Clone, Debug)]
 pub(super) struct Sizing {
-    pub layers: Vec<usize>,
+    pub usual: TrainingKeys,
     pub budget: Budget,
 }
 
 impl Sizing {
-    /// The layers for another budget. They are never smaller than the default ones.
-    pub fn layers_for(&self, budget: Budget) -> Vec<usize> {
+    /// How much larger the network is for another budget. It is never smaller.
+    fn growth(&self, budget: Budget) -> f64 {
         let times = match (budget, self.budget) {
             (Budget::Games(games), Budget::Games(usual)) => games as f64 / usual.max(1) as f64,
             (Budget::Minutes(minutes), _) => minutes / USUAL_MINUTES,
             (Budget::Games(_), Budget::Minutes(_)) => 1.0,
         };
-        let mut layers = self.layers.clone();
-        let steps =
-            (layers[0] as f64 * (times.max(1.0).powf(GROWTH) - 1.0) / WIDTH_STEP as f64).round() as usize;
-        layers[0] = (layers[0] + steps * WIDTH_STEP).min(MAX_GROWN_WIDTH).max(layers[0]);
-        if let [first, second, ..] = &mut layers[..]
-            && steps > 0
-            && *first >= WIDE
-        {
-            *second = (*second).max(WIDE / 8);
+        times.max(1.0).powf(GROWTH)
+    }
+
+    fn network_for(&self, budget: Budget) -> NetworkKeys {
+        let growth = self.growth(budget);
+        let mut network = self.usual.network.clone();
+        if let [first, rest @ ..] = &mut network.layers[..] {
+            let steps = (*first as f64 * (growth - 1.0) / WIDTH_STEP as f64).round() as usize;
+            *first = (*first + steps * WIDTH_STEP).min(MAX_GROWN_WIDTH).max(*first);
+            if let Some(second) = rest.first_mut().filter(|_| steps > 0 && *first >= WIDE) {
+                *second = (*second).max(WIDE / 8);
+            }
         }
-        layers
+        // The blocks are only part of the branch's cost, so they grow faster than the whole.
+        let blocks = (network.blocks as f64 * growth.powf(1.3)).round() as usize;
+        if network.channels > 0 && blocks > MAX_GROWN_BLOCKS.max(network.blocks) {
+            network.channels = (2 * network.channels).min(32).max(network.channels);
+            network.blocks = (blocks / 2).min(MAX_GROWN_BLOCKS).max(network.blocks);
+        } else if network.channels > 0 {
+            network.blocks = blocks;
+        }
+        network
+    }
+}
+
+impl Config {
+    pub(super) fn follow_budget(&mut self) {
+        let Some(sizing) = self.sizing.clone() else { return };
+        self.inherit_network(&sizing.network_for(self.budget));
+        // A long run has steps to spare, and larger batches keep more threads busy.
+        if !self.gives("learner.batch_size") {
+            let times = 1 << (sizing.growth(self.budget).log2().round() as u32).min(3);
+            self.settings.learner.batch_size =
+                (times * sizing.usual.learner.batch_size).min(1024).max(sizing.usual.learner.batch_size);
+        }
+    }
+
+    /// Takes the shape of a network, apart from the keys that the config gives itself.
+    pub(crate) fn inherit_network(&mut self, network: &NetworkKeys) {
+        let own = &self.settings.network;
+        let source = |key: &str| if self.gives(key) { own } else { network };
+        self.settings.network = NetworkKeys {
+            encoding: source("network.encoding").encoding,
+            layers: source("network.layers").layers.clone(),
+            channels: source("network.channels").channels,
+            blocks: source("network.blocks").blocks,
+            ..own.clone()
+        };
+    }
+
+    fn gives(&self, key: &str) -> bool {
+        self.sizing.is_none() || self.given.contains(&normalise(key))
     }
 }
 
@@ -45,14 +91,30 @@ impl Sizing {
 mod tests {
     use super::*;
 
+    fn network(variant: &str, assignments: &[&str]) -> (Vec<usize>, [usize; 2]) {
+        let mut config = Config::load(variant).unwrap();
+        assignments.iter().for_each(|assignment| config.set(assignment).unwrap());
+        let NetworkKeys { layers, channels, blocks, .. } = config.settings.network;
+        (layers, [channels, blocks])
+    }
+
     #[test]
     fn the_width_doubles_with_eight_times_the_budget_within_its_bounds() {
-        let sizing = Sizing { layers: vec![128, 16], budget: Budget::Games(1000) };
-        let by_games = [0, 1500, 8000, 1_000_000].map(|games| sizing.layers_for(Budget::Games(games)));
-        assert_eq!(by_games, [[128, 16], [128, 16], [256, 32], [512, 32]]);
-        assert_eq!(
-            [1.0, 60.0].map(|minutes| sizing.layers_for(Budget::Minutes(minutes))),
-            [[128, 16], [384, 32]]
-        );
+        let layers = ["minutes=1", "minutes=16", "minutes=60", "minutes=9999"]
+            .map(|budget| network("chess", &[budget]).0);
+        assert_eq!(layers, [[128, 16], [256, 32], [384, 32], [512, 32]]);
+    }
+
+    #[test]
+    fn the_branch_over_cells_grows_deeper_and_then_wider() {
+        let sizes = ["minutes=1", "minutes=10", "minutes=60", "minutes=9999"]
+            .map(|budget| network("go", &[budget]).1);
+        assert_eq!(sizes, [[16, 2], [16, 4], [32, 4], [32, 6]]);
+    }
+
+    #[test]
+    fn a_given_key_stays_whether_it_comes_before_the_budget_or_after() {
+        assert_eq!(network("go", &["network.blocks=1", "minutes=60"]).1, [32, 1]);
+        assert_eq!(network("go", &["minutes=60", "network.blocks=1"]).1, [32, 1]);
     }
 }

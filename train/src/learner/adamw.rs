@@ -3,18 +3,23 @@
 use pulp::{Arch, Simd, WithSimd};
 
 const BETAS: [f64; 2] = [0.9, 0.99];
-const EPSILON: f32 = 1e-8;
+pub(super) const EPSILON: f32 = 1e-8;
 /// Added to every gradient. The moments of an unused row would otherwise decay into subnormal numbers, on which
 /// many CPUs are a hundred times slower.
-const GRADIENT_FLOOR: f32 = 1e-15;
+pub(super) const GRADIENT_FLOOR: f32 = 1e-15;
 /// Parameters whose gradients are added up at a time, so that the sums stay in the nearest cache.
 const BLOCK: usize = 512;
+
+/// The share of a step's gradient in its running mean, and the same for its square.
+pub(super) fn moment_rates() -> [f32; 2] {
+    BETAS.map(|beta| (1.0 - beta) as f32)
+}
 
 /// What one step does to every parameter.
 #[derive(Clone, Copy)]
 pub(super) struct AdamWStep {
-    size: f32,
-    kept_share: f32,
+    pub size: f32,
+    pub kept_share: f32,
 }
 
 impl AdamWStep {
@@ -51,7 +56,7 @@ impl WithSimd for Update<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) {
         let Self(Stretch { parameters, moments: [means, squares], mut gradients }, step) = self;
-        let [mean_rate, square_rate] = BETAS.map(|beta| (1.0 - beta) as f32);
+        let [mean_rate, square_rate] = moment_rates();
         for start in (0..parameters.len()).step_by(BLOCK) {
             let block = start..parameters.len().min(start + BLOCK);
             let mut sums = [GRADIENT_FLOOR; BLOCK];

@@ -9,29 +9,17 @@ mod native;
 #[cfg(feature = "tch")]
 mod torch;
 
-use adamw::{AdamWStep, Stretch};
-use evenboard_agent::plumbing::{Aligned, Network};
+use adamw::AdamWStep;
+use evenboard_agent::plumbing::Network;
 pub(crate) use loss::Losses;
-use loss::{Backprop, Objective};
-use native::NativeBackprop;
-use rayon::prelude::*;
+use loss::{Descent, Objective};
+use native::NativeDescent;
 #[cfg(feature = "tch")]
 pub use torch::TchEvaluator;
 
 use crate::TrainError;
 use crate::config::keys::{Backend, LearnerKeys, TrainingKeys};
 use crate::replay::Example;
-
-/// Each chunk has a gradient as large as the network, which bounds how many are worth having.
-const MAX_CHUNKS: usize = 16;
-const FEWEST_CHUNK_POSITIONS: usize = 128;
-/// Parameters that one thread steps at a time.
-const STRETCH: usize = 16_384;
-
-struct Chunk {
-    backprop: Box<dyn Backprop>,
-    gradient: Aligned<f32>,
-}
 
 /// All that a learner carries from one step to the next.
 pub(crate) struct LearnerState {
@@ -40,32 +28,31 @@ pub(crate) struct LearnerState {
     pub steps: u64,
 }
 
+impl LearnerState {
+    /// Before the first step.
+    pub fn fresh(network: &Network) -> Self {
+        let zeros = || vec![0.0; network.parameters().len()];
+        Self {
+            network: network.padded(network.architecture().clone()),
+            moments: [zeros(), zeros()],
+            steps: 0,
+        }
+    }
+}
+
 pub(crate) struct Learner {
-    pub state: LearnerState,
-    chunks: Vec<Chunk>,
+    pub steps: u64,
+    descent: Box<dyn Descent>,
 }
 
 impl Learner {
-    #[cfg_attr(not(feature = "tch"), expect(unused_variables, reason = "only tch needs the parts"))]
-    pub fn new(network: &Network, parts_per_action: usize, settings: &TrainingKeys) -> Self {
-        let (architecture, len) = (network.architecture(), network.parameters().len());
-        let count = (settings.learner.batch_size / FEWEST_CHUNK_POSITIONS).clamp(1, MAX_CHUNKS);
-        let backprops: Vec<Box<dyn Backprop>> = match settings.learner.backend {
+    pub fn new(LearnerState { network, moments, steps }: LearnerState, settings: &TrainingKeys) -> Self {
+        let descent: Box<dyn Descent> = match settings.learner.backend {
             #[cfg(feature = "tch")]
-            Backend::Tch => torch::backprops(parts_per_action, settings),
-            _ => (0..count).map(|_| Box::new(NativeBackprop::new(architecture)) as _).collect(),
+            Backend::Tch => Box::new(torch::TchDescent::new(&network, &moments, settings)),
+            _ => Box::new(NativeDescent::new(network, moments, settings.learner.batch_size)),
         };
-        Self {
-            state: LearnerState {
-                network: network.padded(architecture.clone()),
-                moments: [vec![0.0; len], vec![0.0; len]],
-                steps: 0,
-            },
-            chunks: backprops
-                .into_iter()
-                .map(|backprop| Chunk { backprop, gradient: Aligned::zeros(len) })
-                .collect(),
-        }
+        Self { steps, descent }
     }
 
     /// Learns from one batch, and gives its mean losses. One that is not finite leaves the weights as they were.
@@ -75,53 +62,32 @@ impl Learner {
         rate: f64,
         keys: &LearnerKeys,
     ) -> Result<Losses, TrainError> {
-        let losses = self.differentiate(examples, keys);
-        let LearnerState { network, moments: [means, squares], steps } = &mut self.state;
-        *steps += 1;
-        if !(losses.policy + losses.value + losses.material).is_finite() {
-            return Err(TrainError::Diverged { step: *steps });
+        let objective = Objective::new(examples, keys);
+        let losses = objective.means(self.descent.differentiate(examples, objective));
+        self.steps += 1;
+        if !losses.is_finite() {
+            return Err(TrainError::Diverged { step: self.steps });
         }
-        let mut gradients: Vec<_> =
-            self.chunks.iter_mut().map(|chunk| chunk.gradient.chunks_mut(STRETCH)).collect();
-        let moments = means.chunks_mut(STRETCH).zip(squares.chunks_mut(STRETCH));
-        let stretch = |(parameters, moments): (_, (_, _))| Stretch {
-            parameters,
-            moments: moments.into(),
-            gradients: gradients.iter_mut().filter_map(Iterator::next).collect(),
-        };
-        let stretches: Vec<_> =
-            network.parameters_mut().chunks_mut(STRETCH).zip(moments).map(stretch).collect();
-        let step = AdamWStep::new(*steps, rate, keys.weight_decay);
-        stretches.into_par_iter().for_each(|stretch| stretch.take(step));
+        self.descent.update(AdamWStep::new(self.steps, rate, keys.weight_decay));
         Ok(losses)
     }
 
-    fn differentiate(&mut self, examples: &[Example<'_>], keys: &LearnerKeys) -> Losses {
-        let decisions = examples.iter().filter(|example| !example.rows.is_empty()).count();
-        let objective = Objective::new(decisions, examples.len(), keys);
-        let parts = examples.par_chunks(examples.len().div_ceil(self.chunks.len()));
-        let run = |(chunk, examples): (&mut Chunk, _)| {
-            chunk.backprop.run(&self.state.network, examples, objective, &mut chunk.gradient)
-        };
-        let mut sums = Losses::default();
-        for part in self.chunks.par_iter_mut().zip(parts).map(run).collect::<Vec<_>>() {
-            sums += part;
-        }
-        objective.means(sums)
+    /// The weights, and the optimiser's two moments.
+    pub fn parameters_and_moments(&self) -> [Vec<f32>; 3] {
+        let [means, squares] = self.descent.moments();
+        [self.descent.parameters(), means, squares]
     }
 
     /// The weights to play with: `averaging` of the `previous` ones, and the rest from the learner.
     pub fn snapshot(&self, previous: &Network, averaging: f32) -> Result<Network, TrainError> {
-        let LearnerState { network, steps, .. } = &self.state;
-        let network = Network::new(network.architecture().clone(), |parameters| {
-            for ((mixed, new), old) in
-                parameters.iter_mut().zip(network.parameters()).zip(previous.parameters())
-            {
+        let learned = self.descent.parameters();
+        let network = Network::new(previous.architecture().clone(), |parameters| {
+            for ((mixed, new), old) in parameters.iter_mut().zip(learned).zip(previous.parameters()) {
                 *mixed = new + averaging * (old - new);
             }
         });
         let finite = network.parameters().iter().fold(true, |finite, value| finite & value.is_finite());
-        if finite { Ok(network) } else { Err(TrainError::Diverged { step: *steps }) }
+        if finite { Ok(network) } else { Err(TrainError::Diverged { step: self.steps }) }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use evenboard_agent::plumbing::cells::CellShape;
 use evenboard_agent::plumbing::{Architecture, Network, PolicyRows, VALUE_OUTPUTS, serialize_tensors};
 use evenboard_env::Game;
 use evenboard_support::format::check_version;
@@ -84,22 +85,25 @@ pub(super) fn encode<G: Game>(
     training: &TrainingLoop<'_, G>,
     history: &History,
 ) -> Vec<u8> {
-    let (learner, samples) = (&training.learner.state, &training.replay.samples);
+    let samples = &training.replay.samples;
+    let [parameters, means, squares] = training.learner.parameters_and_moments();
+    let owners = samples.iter().flat_map(|sample| &sample.owners).map(|owner| owner.cast_unsigned());
     let sizes = samples.iter().flat_map(|sample| [sample.views, sample.features.len(), sample.policy.len()]);
     let tensors = [
-        ("learner.parameters", floats(learner.network.parameters())),
-        ("learner.mean", floats(&learner.moments[0])),
-        ("learner.square", floats(&learner.moments[1])),
+        ("learner.parameters", floats(&parameters)),
+        ("learner.mean", floats(&means)),
+        ("learner.square", floats(&squares)),
         ("player.parameters", floats(training.network.parameters())),
         ("replay.sizes", (Dtype::U32, sizes.flat_map(|size| (size as u32).to_le_bytes()).collect())),
         ("replay.features", shorts(samples.iter().flat_map(|sample| &sample.features))),
         ("replay.rows", shorts(samples.iter().flat_map(|sample| &sample.rows))),
+        ("replay.owners", (Dtype::I8, owners.collect())),
         ("replay.policy", floats(samples.iter().flat_map(|sample| &sample.policy))),
         ("replay.value", floats(samples.iter().flat_map(|sample| &sample.value))),
     ];
     let scalars = Scalars {
         encoding_version: game.encoding().version,
-        steps: learner.steps,
+        steps: training.learner.steps,
         counters: training.counters.clone(),
         totals: training.totals.clone(),
         history: history.clone(),
@@ -158,10 +162,10 @@ pub(super) fn decode<'a, G: Game>(
         parameters(name)
             .map(|values| Network::new(architecture.clone(), |room| room.copy_from_slice(&values)))
     };
-    let mut training = TrainingLoop::new(game, &config.settings, Arc::new(network("player.parameters")?));
     let moments = [parameters("learner.mean")?, parameters("learner.square")?];
-    training.learner.state =
-        LearnerState { network: network("learner.parameters")?, moments, steps: scalars.steps };
+    let learner = LearnerState { network: network("learner.parameters")?, moments, steps: scalars.steps };
+    let mut training =
+        TrainingLoop::new(game, &config.settings, Arc::new(network("player.parameters")?), learner);
     let parts = PolicyRows::per_action(&game.encoding(), architecture);
     training.replay = decode_replay(&tensors, architecture, parts).ok_or("its replay is inconsistent")?;
     training.counters = scalars.counters;
@@ -189,6 +193,8 @@ fn decode_replay(tensors: &SafeTensors<'_>, architecture: &Architecture, parts: 
         values(tensors, "replay.features", u16::from_le_bytes).take_while(below(architecture.inputs));
     let mut rows =
         values(tensors, "replay.rows", u16::from_le_bytes).take_while(below(architecture.policy_rows));
+    let mut owners = values(tensors, "replay.owners", i8::from_le_bytes);
+    let area = architecture.cells.as_ref().map_or(0, CellShape::area);
     let [mut policy, mut value] =
         ["replay.policy", "replay.value"].map(|name| values(tensors, name, f32::from_le_bytes));
     let sample = |&[views, feature_count, actions]: &[usize; 3]| {
@@ -196,6 +202,7 @@ fn decode_replay(tensors: &SafeTensors<'_>, architecture: &Architecture, parts: 
             views: Some(views).filter(|&views| views > 0)?,
             features: take(&mut features, feature_count)?,
             rows: take(&mut rows, views.checked_mul(actions)?.checked_mul(parts)?)?,
+            owners: take(&mut owners, views.checked_mul(area)?)?,
             policy: take(&mut policy, actions)?,
             value: take(&mut value, VALUE_OUTPUTS)?[..].try_into().ok()?,
         })

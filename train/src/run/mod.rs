@@ -25,8 +25,8 @@ use resume::{finished_before, restore};
 use serde_json::json;
 
 use crate::config::InputBots;
-use crate::first_network::first_network;
-use crate::learner::check_available;
+use crate::first_network::{first_network, in_run_encoding, network_keys_of};
+use crate::learner::{LearnerState, check_available};
 use crate::training_loop::{Counters, TrainingLoop, learning_rate};
 use crate::{Budget, Config, TrainError};
 
@@ -38,6 +38,7 @@ const METRICS_WRITE_INTERVAL: Duration = Duration::from_secs(1);
 pub fn train<G: Game>(game: &G, config: &Config, run: &Run) -> Result<Trained, TrainError> {
     let given = &completed(config.clone().with_variant(game.variant()), run);
     let settings = &given.settings;
+    let game = &in_run_encoding(game, settings)?;
     // All that can be refused is tried before a new folder is made.
     settings.check_device_is_used()?;
     check_available(settings)?;
@@ -67,7 +68,8 @@ pub fn train<G: Game>(game: &G, config: &Config, run: &Run) -> Result<Trained, T
         }
         None => {
             let network = first.map_or_else(|| first_network(game, given), Ok)?;
-            (TrainingLoop::new(game, settings, network), History::default())
+            let learner = LearnerState::fresh(&network);
+            (TrainingLoop::new(game, settings, network, learner), History::default())
         }
     };
     training.opponent.clone_from(&monitor.fixed_opponent);
@@ -98,7 +100,7 @@ pub fn train<G: Game>(game: &G, config: &Config, run: &Run) -> Result<Trained, T
     rayon::scope_fifo(|scope| active.finish(scope))
 }
 
-/// The config with what it leaves to the resumed run or to `init`: the layers, and bot files that have gone. A file that
+/// The config with what it leaves to the resumed run or to `init`: the network's shape, and bot files that have gone. A file that
 /// cannot be read is refused later.
 fn completed(mut config: Config, run: &Run) -> Config {
     let resumed = run.folder.as_ref().filter(|_| run.resume).and_then(|folder| {
@@ -107,10 +109,10 @@ fn completed(mut config: Config, run: &Run) -> Config {
     if let Some(resumed) = &resumed {
         config = config.with_missing_bots_from(resumed);
     }
-    config.inherit_layers(|config| match resumed {
-        Some(resumed) => Some(resumed.settings.network.layers),
-        None => Some(Bot::load(config.init.as_ref()?).ok()?.layers().to_vec()),
-    });
+    let of_init = || Some(network_keys_of(&Bot::load(config.init.as_ref()?).ok()?));
+    if let Some(network) = resumed.map(|resumed| resumed.settings.network).or_else(of_init) {
+        config.inherit_network(&network);
+    }
     config
 }
 
@@ -161,7 +163,7 @@ impl<'a, G: Game> ActiveRun<'a, G> {
             }
         }
         let Counters { games, positions, .. } = self.training.counters;
-        if games > 0 && self.training.learner.state.steps == 0 {
+        if games > 0 && self.training.learner.steps == 0 {
             self.run.warn(&format!(
                 "nothing was learned, since {positions} positions are too few for one step; train for longer, or lower \
                  learner.batch_size"
@@ -230,7 +232,7 @@ impl<'a, G: Game> ActiveRun<'a, G> {
             let mut line = Metrics::new(
                 &self.training.counters,
                 &totals,
-                self.training.learner.state.steps,
+                self.training.learner.steps,
                 self.history.metrics.last(),
                 self.history.seconds,
                 learning_rate(&settings.learner, done),
@@ -277,13 +279,14 @@ impl<'a, G: Game> ActiveRun<'a, G> {
             candidates: play.candidates,
             value_scale: play.value_scale as f32,
             tolerance: play.tolerance as f32,
+            alpha_beta_from: play.alpha_beta_from,
         };
         let training = json!({
             "version": evenboard_eval::VERSION,
             "seed": self.config.seed(),
             "games": self.training.counters.games,
             "positions": self.training.counters.positions,
-            "steps": self.training.learner.state.steps,
+            "steps": self.training.learner.steps,
             "seconds": self.history.seconds,
             "config": self.config.recipe(),
             "learner": self.config.settings.learner_in_use(),

@@ -2,11 +2,11 @@
 
 use evenboard_agent::plumbing::{Search, SearchSettings};
 use evenboard_agent::{AgentError, Evaluator, Wdl};
-use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
 use evenboard_eval::plumbing::fitted_opening;
 use rand::RngExt;
 
+use super::lead_in::LeadIn;
 use super::moment::Moment;
 use super::opponent::Opponent;
 use crate::config::keys::{SelfPlayKeys, TrainingKeys};
@@ -36,6 +36,7 @@ pub(super) struct Episode<G: Game> {
     may_resign: bool,
     /// The chances for White in a game that was resigned.
     pub resigned: Option<Wdl>,
+    lead_in: Option<LeadIn<G::State>>,
     careless: Option<Careless>,
     opponent: Option<Opponent<G>>,
     dice: GameRng,
@@ -59,6 +60,9 @@ impl<G: Game> Episode<G> {
             rate: opening.random(),
             until: length + opening.random_range(1..=settings.selfplay.careless_length),
         });
+        let branches =
+            settings.selfplay.branch_share > 0.0 && opening.random_bool(settings.selfplay.branch_share);
+        let lead_in = branches.then(|| LeadIn::new(state.clone(), length));
         let (moments, scratch, policy) = Default::default();
         Self {
             state,
@@ -69,6 +73,7 @@ impl<G: Game> Episode<G> {
             is_cheap: false,
             may_resign: settings.selfplay.resign_below > 0.0 && !opening.random_bool(PLAYED_OUT_SHARE),
             resigned: None,
+            lead_in,
             careless,
             opponent: None,
             dice,
@@ -80,7 +85,7 @@ impl<G: Game> Episode<G> {
 
     /// The same game against a fixed opponent. It is played out in earnest, since only results show what works.
     pub fn against(self, opponent: Opponent<G>) -> Self {
-        Self { opponent: Some(opponent), may_resign: false, careless: None, ..self }
+        Self { opponent: Some(opponent), may_resign: false, lead_in: None, careless: None, ..self }
     }
 
     /// Plays on. True if the search now waits for an answer, false if the game is over.
@@ -96,6 +101,10 @@ impl<G: Game> Episode<G> {
                     return Ok(true);
                 }
                 self.searching = false;
+                if self.lead_in.is_some() {
+                    self.lead_on(game);
+                    continue;
+                }
                 let (best, stray) = (self.search.best_action(), self.careless_action(game));
                 self.note_decision(game, settings, stray.is_some_and(|stray| stray != best));
                 if self.resigned.is_some() {
@@ -104,9 +113,10 @@ impl<G: Game> Episode<G> {
                 self.play(game, stray.unwrap_or(best));
             }
             match game.turn(&self.state) {
+                Turn::Over(_) if self.lead_in.is_some() => self.branch_off(game),
                 Turn::Over(_) => return Ok(false),
                 Turn::Chance => {
-                    if values_chance {
+                    if values_chance && self.lead_in.is_none() {
                         self.moments.push(Moment::of_value(self.state.clone(), None));
                     }
                     let outcome = game.random_action(&self.state, &mut self.dice, &mut self.scratch);
@@ -127,9 +137,30 @@ impl<G: Game> Episode<G> {
         Ok(false)
     }
 
+    /// Plays the raw policy's action, unless the lead-in has gone far enough.
+    fn lead_on(&mut self, game: &G) {
+        let Self { lead_in: Some(lead_in), state, length, search, choices, .. } = self else { return };
+        if lead_in.goes_on(state, *length, search.value(), choices) {
+            self.play(game, self.search.best_action());
+        } else {
+            self.branch_off(game);
+        }
+    }
+
+    fn branch_off(&mut self, game: &G) {
+        if let Some(lead_in) = self.lead_in.take() {
+            (self.state, self.length) = lead_in.branch(game, &mut self.choices);
+        }
+    }
+
     fn begin_search(&mut self, game: &G, keys: &SelfPlayKeys) {
-        self.is_cheap = keys.cheap_share > 0.0 && self.choices.random_bool(keys.cheap_share);
-        let (simulations, candidates, noise) = if self.is_cheap {
+        let is_setup = keys.setup_simulations > 0 && game.is_setting_up(&self.state);
+        self.is_cheap = !is_setup && keys.cheap_share > 0.0 && self.choices.random_bool(keys.cheap_share);
+        let (simulations, candidates, noise) = if self.lead_in.is_some() {
+            (0, 1, 1.0)
+        } else if is_setup {
+            (keys.setup_simulations, keys.candidates.max(keys.setup_simulations / 2), 1.0)
+        } else if self.is_cheap {
             (keys.cheap_simulations, (keys.cheap_simulations / 2).clamp(2, keys.candidates), 0.0)
         } else {
             (keys.simulations, keys.candidates, 1.0)
@@ -180,7 +211,7 @@ impl<G: Game> Episode<G> {
             let actions = game.actions(&self.state);
             let won = Some(Outcome::win(game.mover(&self.state)));
             let wins = |&action: &Action| {
-                action == win || game.known_outcome(&game.after(&self.state, action), Patience::Brief) == won
+                action == win || game.turn(&game.after(&self.state, action)).outcome() == won
             };
             let share = 1.0 / actions.iter().filter(|action| wins(action)).count() as f32;
             let policy = actions.iter().map(|action| share * f32::from(wins(action))).collect();

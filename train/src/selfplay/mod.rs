@@ -2,6 +2,7 @@
 
 mod episode;
 mod guided;
+mod lead_in;
 mod moment;
 mod opponent;
 mod targets;
@@ -11,14 +12,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use episode::Episode;
-use evenboard_agent::plumbing::{Network, QuantisedEvaluator, QuantisedNetwork, Search};
+use evenboard_agent::plumbing::{Network, NetworkEvaluator, QuantisedNetwork, Search};
 use evenboard_agent::{AgentError, Bot, Contestant, Evaluator};
 use evenboard_env::{Game, Outcome};
 pub use guided::{GuidedGame, GuidedRules, Lesson, Lessons};
 use opponent::Opponent;
 
 use crate::config::keys::{Backend, TrainingKeys};
-use crate::first_network::first_network;
+use crate::first_network::{first_network, in_run_encoding};
+#[cfg(feature = "tch")]
+use crate::learner::TchEvaluator;
 use crate::replay::Sample;
 use crate::{Config, TrainError};
 
@@ -29,12 +32,19 @@ pub(crate) struct FinishedGame {
     pub evaluations: u64,
 }
 
+/// The network as a round's searches ask it.
+enum Inference {
+    Native(QuantisedNetwork),
+    #[cfg(feature = "tch")]
+    Tch(Box<TchEvaluator>),
+}
+
 /// What the games of one round share.
 pub(crate) struct Collector<'a, G: Game> {
     game: &'a G,
     settings: &'a TrainingKeys,
     network: Arc<Network>,
-    rounded: Arc<QuantisedNetwork>,
+    inference: Inference,
     /// The share of the value target that comes from material.
     shaping: f32,
     pub opponent: Option<Contestant<G>>,
@@ -46,32 +56,35 @@ impl<'a, G: Game> Collector<'a, G> {
             game,
             settings,
             network: Arc::clone(network),
-            rounded: Arc::new(QuantisedNetwork::new(network)),
+            inference: match settings.inference {
+                #[cfg(feature = "tch")]
+                Backend::Tch => Inference::Tch(Box::new(TchEvaluator::new(network, settings.device.into()))),
+                _ => Inference::Native(QuantisedNetwork::new(network)),
+            },
             shaping,
             opponent: None,
         }
     }
 
-    /// How many games one thread plays together. Batches are cut by game number, not by thread, since their make-up
+    /// How many games are played together. Batches are cut by game number, not by thread, since their make-up
     /// can change the last bit of a result.
     pub fn batch_len(&self) -> u64 {
         if self.settings.inference == Backend::Tch { self.settings.selfplay.tch_batch as u64 } else { 1 }
     }
 
-    /// Plays the games with these numbers on this thread, and gives them in that order.
+    /// Plays the games with these numbers, and gives them in that order.
     pub fn play(&self, numbers: Range<u64>) -> Result<Vec<FinishedGame>, AgentError> {
-        #[cfg(feature = "tch")]
-        if self.settings.inference == Backend::Tch {
-            return self.play_together(
-                numbers,
-                &mut crate::learner::TchEvaluator::new(&self.network, self.settings.device.into()),
-            );
+        match &self.inference {
+            Inference::Native(network) => {
+                let mut evaluator = NetworkEvaluator::quantised(network);
+                numbers.map(|number| self.play_alone(number, &mut evaluator)).collect()
+            }
+            #[cfg(feature = "tch")]
+            Inference::Tch(evaluator) => self.play_together(numbers, evaluator),
         }
-        let mut evaluator = QuantisedEvaluator::new(Arc::clone(&self.rounded));
-        numbers.map(|number| self.play_alone(number, &mut evaluator)).collect()
     }
 
-    fn episode(&self, number: u64, evaluator: &mut impl Evaluator<G>) -> Result<Episode<G>, AgentError> {
+    fn episode(&self, number: u64, evaluator: &impl Evaluator<G>) -> Result<Episode<G>, AgentError> {
         let episode = Episode::new(self.game, self.settings, number, Search::new(evaluator));
         Ok(match &self.opponent {
             Some(opponent) => episode.against(Opponent::for_game(opponent, number)?),
@@ -89,27 +102,43 @@ impl<'a, G: Game> Collector<'a, G> {
         Ok(self.finish(episode))
     }
 
+    /// Every free thread takes some of the games to their next leaf and encodes it, and one pass answers them all.
     #[cfg(feature = "tch")]
     fn play_together(
         &self,
         numbers: Range<u64>,
-        evaluator: &mut impl Evaluator<G>,
+        evaluator: &TchEvaluator,
     ) -> Result<Vec<FinishedGame>, AgentError> {
+        use evenboard_agent::Query;
+        use rayon::prelude::*;
+
+        /// Fewer are not worth waking one.
+        const FEWEST_GAMES_FOR_A_THREAD: usize = 32;
+
         let Self { game, settings, .. } = *self;
         let mut episodes: Vec<_> =
             numbers.map(|number| self.episode(number, evaluator)).collect::<Result<_, _>>()?;
-        let values_chance = evaluator.values_chance();
+        let values_chance = self.network.architecture().values_chance;
         loop {
-            let mut queries = Vec::new();
-            for episode in &mut episodes {
-                if episode.advance(game, settings, values_chance)? {
-                    queries.push(episode.search.query());
+            let to_next_leaf = |episode: &mut Episode<G>| {
+                while episode.advance(game, settings, values_chance)? {
+                    match episode.search.query() {
+                        Query::Value { .. } => return Ok(true),
+                        mut policy => drop(evaluator.prepare(game, &mut policy)),
+                    }
                 }
-            }
+                Ok(false)
+            };
+            let mut queries: Vec<_> = (episodes.par_iter_mut().with_min_len(FEWEST_GAMES_FOR_A_THREAD))
+                .filter_map(|episode| {
+                    to_next_leaf(episode).map(|waits| waits.then(|| episode.search.query())).transpose()
+                })
+                .collect::<Result<_, AgentError>>()?;
             if queries.is_empty() {
-                return Ok(episodes.into_iter().map(|episode| self.finish(episode)).collect());
+                return Ok(episodes.into_par_iter().map(|episode| self.finish(episode)).collect());
             }
-            evaluator.evaluate(game, &mut queries);
+            let leaves = queries.par_iter_mut().with_min_len(FEWEST_GAMES_FOR_A_THREAD);
+            evaluator.answer(leaves.filter_map(|query| evaluator.prepare(game, query)).collect());
         }
     }
 
@@ -137,6 +166,8 @@ pub fn evaluations_per_second<G: Game>(
     bot: Option<&Bot>,
     duration: Duration,
 ) -> Result<f64, TrainError> {
+    let game =
+        &bot.map_or_else(|| in_run_encoding(game, &config.settings), |bot| Ok(bot.in_own_encoding(game)))?;
     let network = bot.map_or_else(|| first_network(game, config), |bot| Ok(bot.network_for(game)?))?;
     let collector = Collector::new(game, &config.settings, &network, 0.0);
     let began = Instant::now();

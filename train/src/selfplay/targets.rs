@@ -1,8 +1,10 @@
 //! From a finished game to what the network should have said at each moment of it.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 
 use evenboard_agent::Wdl;
+use evenboard_agent::plumbing::cells::CellShape;
 use evenboard_agent::plumbing::{Architecture, PolicyRows};
 use evenboard_env::{Action, Feature, Game, Player};
 use foldhash::quality::FixedState;
@@ -70,13 +72,14 @@ pub(super) fn samples<G: Game>(
     targets: &TargetKeys,
     shaping: f32,
 ) -> Vec<Sample> {
-    let mut encoder = Encoder::new(architecture);
+    let mut encoder = Encoder::new(architecture, end);
     let sample = |(moment, value): (Moment<G::State>, [f32; 4])| {
         let views = encoder.encode(game, &moment, if targets.symmetries { game.symmetries() } else { 0 });
         Sample {
             views,
             features: encoder.features[..].into(),
             rows: encoder.rows[..].into(),
+            owners: encoder.owners[..].into(),
             policy: moment.policy,
             value,
         }
@@ -84,30 +87,40 @@ pub(super) fn samples<G: Game>(
     valued(game, moments, end, result, targets, shaping).map(sample).collect()
 }
 
-struct Encoder {
+struct Encoder<'a, G: Game> {
     features: Vec<Feature>,
     rows: Vec<u16>,
+    owners: Vec<i8>,
     view_features: Vec<Feature>,
     view_actions: Vec<Action>,
     policy_rows: PolicyRows,
+    cells: Option<&'a CellShape>,
+    end: &'a G::State,
+    /// The owners at the end, for each side and symmetry that has been asked for.
+    final_owners: HashMap<(Player, Option<usize>), Vec<i8>>,
 }
 
-impl Encoder {
-    fn new(architecture: &Architecture) -> Self {
+impl<'a, G: Game> Encoder<'a, G> {
+    fn new(architecture: &'a Architecture, end: &'a G::State) -> Self {
         Self {
             features: Vec::new(),
             rows: Vec::new(),
+            owners: Vec::new(),
             view_features: Vec::new(),
             view_actions: Vec::new(),
             policy_rows: PolicyRows::new(architecture),
+            cells: architecture.cells.as_ref(),
+            end,
+            final_owners: HashMap::new(),
         }
     }
 
-    /// Lists the features and policy rows of a moment's views, and gives their number.
-    fn encode<G: Game>(&mut self, game: &G, moment: &Moment<G::State>, symmetries: usize) -> usize {
+    /// Lists the features, policy rows and owners of a moment's views, and gives their number.
+    fn encode(&mut self, game: &G, moment: &Moment<G::State>, symmetries: usize) -> usize {
         let Moment { state, actions, .. } = moment;
         self.features.clear();
         self.rows.clear();
+        self.owners.clear();
         let mut views = 0;
         for symmetry in chosen_views(state, symmetries) {
             let image = match symmetry {
@@ -122,6 +135,12 @@ impl Encoder {
             }
             views += 1;
             self.features.extend(&self.view_features);
+            if let Some(cells) = self.cells {
+                let side = game.mover(state);
+                let of_end = || owners(game, cells, self.end, side, symmetry);
+                self.owners
+                    .extend_from_slice(self.final_owners.entry((side, symmetry)).or_insert_with(of_end));
+            }
             if !actions.is_empty() {
                 let mapped =
                     |&action| symmetry.map_or(action, |symmetry| game.map_action(state, action, symmetry));
@@ -134,6 +153,35 @@ impl Encoder {
         }
         views
     }
+}
+
+/// Whose piece stands on each place of a state's image, as `side` sees the board.
+fn owners<G: Game>(
+    game: &G,
+    cells: &CellShape,
+    state: &G::State,
+    side: Player,
+    symmetry: Option<usize>,
+) -> Vec<i8> {
+    let mut owners = vec![0; cells.area()];
+    let Some(mut image) =
+        symmetry.map_or_else(|| Some(state.clone()), |symmetry| game.map_state(state, symmetry))
+    else {
+        return owners;
+    };
+    if game.mover(&image) != side {
+        image = game.for_waiting_side(&image);
+    }
+    let mut features = Vec::new();
+    game.input_features(&image, &mut features);
+    for entry in features.into_iter().filter_map(|feature| usize::from(feature).checked_sub(cells.scalars)) {
+        match entry / cells.area() / cells.pieces {
+            0 => owners[entry % cells.area()] = 1,
+            1 => owners[entry % cells.area()] = -1,
+            _ => break,
+        }
+    }
+    owners
 }
 
 /// Every symmetry, with `None` for the identity. Where they are too many to keep, each position begins at another.

@@ -1,13 +1,15 @@
 use std::sync::Arc;
 
 use evenboard_agent::plumbing::NetworkEvaluator;
-use evenboard_agent::{Bot, Contestant, Effort, Evaluator, Query, Wdl};
+use evenboard_agent::{Bot, Contestant, Effort, Evaluator, Precision, Query, Wdl};
 use evenboard_env::testing::random_states;
 use evenboard_env::{AnyGame, AnyState, Game, GameRng, Turn};
 use evenboard_eval::{Schedule, play_match};
+use evenboard_train::Run;
 use evenboard_train::plumbing::TchEvaluator;
+use pulp::Arch;
 
-use crate::trained;
+use crate::{config, run, trained};
 
 fn score(variant: &str, bot: &Bot, simulations: u32, opponent: &str) -> f64 {
     let game = AnyGame::parse(variant).unwrap();
@@ -38,17 +40,35 @@ fn a_short_run_learns_a_dice_game() {
     assert!(scores[0] >= 0.8 && scores[1] >= 0.65, "{scores:?}");
 }
 
+#[test]
+fn what_is_learned_over_cells_carries_to_a_larger_board() {
+    let keys = "games=600 network.layers=[] network.channels=16 learner.batch_size=64 learner.backend=native";
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("small.bot");
+    trained("hex:size=5", keys).bot.save(&path, Precision::Half).unwrap();
+    let from_small = |variant: &str| {
+        let mut config = config(variant, "games=0");
+        config.set(&format!("init={}", path.display())).unwrap();
+        run(&config, &Run::in_memory())
+    };
+    let score = score("hex:size=7", &from_small("hex:size=7").unwrap().bot, 1, "random");
+    assert!(score >= 0.9, "{score}");
+    assert!(from_small("go:size=5").unwrap_err().to_string().contains("cannot play go"));
+}
+
 /// Every value, then every logit, of all the states in one batch.
 fn outputs(game: &AnyGame, states: &[AnyState], mut evaluator: impl Evaluator) -> Vec<f32> {
-    let (mut wdls, mut memos) =
-        (vec![Wdl::default(); states.len()], vec![vec![0.0; evaluator.memo_len()]; states.len()]);
+    let actions: Vec<_> = states.iter().map(|state| game.actions(state)).collect();
+    let memo =
+        |actions: &Vec<_>| vec![0.0; evaluator.memo_len() + actions.len() * evaluator.memo_len_per_action()];
+    let mut memos: Vec<_> = actions.iter().map(memo).collect();
+    let mut wdls = vec![Wdl::default(); states.len()];
     let values = states.iter().zip(&mut memos).zip(&mut wdls).map(|((state, memo), wdl)| Query::Value {
         state,
         memo,
         wdl,
     });
     evaluator.evaluate(game, &mut values.collect::<Vec<_>>());
-    let actions: Vec<_> = states.iter().map(|state| game.actions(state)).collect();
     let mut logits: Vec<_> = actions.iter().map(|actions| vec![0.0; actions.len()]).collect();
     let policies = (states.iter().zip(&memos).zip(&actions).zip(&mut logits))
         .map(|(((state, memo), actions), logits)| Query::Policy { state, memo, actions, logits });
@@ -57,12 +77,13 @@ fn outputs(game: &AnyGame, states: &[AnyState], mut evaluator: impl Evaluator) -
 }
 
 fn assert_inference_agrees(game: &AnyGame, bot: &Bot) {
+    let game = &bot.in_own_encoding(game);
     let mut states = random_states(game, &mut GameRng::new(1));
     states.retain(|state| matches!(game.turn(state), Turn::Player(_)));
     let reference = outputs(game, &states, TchEvaluator::on_cpu(bot.network()));
     assert!(reference.iter().any(|output| output.abs() > 1.0), "the weights are trained");
-    let own = NetworkEvaluator::new(Arc::clone(bot.network()));
-    for (path, evaluator) in [("SIMD", own.clone()), ("portable", own.portable())] {
+    for (path, arch) in [("SIMD", Arch::new()), ("portable", Arch::Scalar)] {
+        let evaluator = NetworkEvaluator::new(Arc::clone(bot.network())).with_arch(arch);
         let gaps =
             outputs(game, &states, evaluator).into_iter().zip(&reference).map(|(own, tch)| (own - tch).abs());
         let largest = gaps.fold(0.0, f32::max);
@@ -73,11 +94,14 @@ fn assert_inference_agrees(game: &AnyGame, bot: &Bot) {
 
 #[test]
 fn own_inference_agrees_with_tch_for_every_shape_of_network() {
-    for (variant, layers) in
-        [("first-to-8", "[48]"), ("first-to-8", "[112,48,16]"), ("dragon-chess", "[64,32]")]
-    {
+    for (variant, layers, channels) in [
+        ("first-to-8:width=5,height=6,rows=2", "[48]", 0),
+        ("gardner", "[112,48,16]", 16),
+        ("havannah:size=3", "[]", 32),
+    ] {
+        let network = format!("network.layers={layers} network.channels={channels} network.blocks=2");
         let keys = format!(
-            "games=200 selfplay.round_positions=1024 network.layers={layers} learner.learning_rate=0.005 learner.batch_size=128"
+            "games=200 {network} learner.backend=native learner.learning_rate=0.01 learner.batch_size=64"
         );
         assert_inference_agrees(&AnyGame::parse(variant).unwrap(), &trained(variant, &keys).bot);
     }

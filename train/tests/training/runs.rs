@@ -34,9 +34,18 @@ fn stop_after(games: u64, config: &Config, folder: &Path) {
 fn the_bot_does_not_depend_on_the_threads() {
     let dice = "dice-chess:mode=throne,quiet_limit=6";
     let native = "learner.backend=native learner.batch_size=256 selfplay.side_visits=2";
-    for (variant, keys) in
-        [(SMALL, ""), (SMALL, native), (SMALL, "inference=tch selfplay.tch_batch=5"), (dice, "games=40")]
-    {
+    let cells = "games=40 network.channels=16 network.blocks=1 learner.batch_size=128 learner.owner_weight=1";
+    for (variant, keys) in [
+        (SMALL, ""),
+        (SMALL, native),
+        (SMALL, "inference=tch selfplay.tch_batch=5"),
+        (dice, "games=40"),
+        ("hex:size=4", &format!("{cells} learner.backend=native")),
+        (
+            "hex:size=4",
+            &format!("{cells} games=140 inference=tch selfplay.tch_batch=70 selfplay.round_positions=1024"),
+        ),
+    ] {
         let [one, three] = [1, 3].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| trained(variant, &format!("{QUICK} {keys}")).bot)
@@ -71,6 +80,20 @@ fn the_native_learner_resumes_to_the_same_bot() {
     stop_after(130, &config, folder.path());
     let resumed = run(&config, &Run::in_folder(folder.path()).resuming()).unwrap();
     assert_eq!(resumed.bot.hash(), trained(SMALL, &keys).bot.hash());
+}
+
+#[test]
+fn a_branch_over_cells_resumes_to_the_same_bot() {
+    for backend in ["native", "tch"] {
+        let keys = format!(
+            "{QUICK} games=90 network.layers=[] network.channels=16 learner.owner_weight=1 learner.backend={backend}"
+        );
+        let folder = TempDir::new().unwrap();
+        let config = config("y:size=5", &keys);
+        stop_after(40, &config, folder.path());
+        let resumed = run(&config, &Run::in_folder(folder.path()).resuming()).unwrap();
+        assert_eq!(resumed.bot.hash(), trained("y:size=5", &keys).bot.hash(), "{backend}");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Builds a graph one operator at a time. A value is known by its name.
 
+use std::ops::Range;
+
 use super::proto::{Attribute, Dimension, Element, Graph, Node, Shape, Tensor, TensorType, Type, ValueInfo};
 use crate::Precision;
 
@@ -12,7 +14,7 @@ impl Graph {
 
     /// Declares `value` a float output with `width` entries for each member of the batch.
     pub fn add_output(&mut self, name: &str, value: &str, width: usize) {
-        self.add_node("Identity", &[value], &[], name.to_owned());
+        self.add_node("Identity", &[value], Vec::new(), name.to_owned());
         self.output.push(batched(name, Element::Float, &[width]));
     }
 
@@ -42,6 +44,14 @@ impl Graph {
     }
 
     pub fn op_with(&mut self, operator: &str, inputs: &[&str], attributes: &[(&str, i64)]) -> String {
+        self.node_with(
+            operator,
+            inputs,
+            attributes.iter().map(|&(name, value)| Attribute::integer(name, value)).collect(),
+        )
+    }
+
+    fn node_with(&mut self, operator: &str, inputs: &[&str], attributes: Vec<Attribute>) -> String {
         let output = format!("{}_{}", operator.to_lowercase(), self.node.len());
         self.add_node(operator, inputs, attributes, output.clone());
         output
@@ -51,11 +61,46 @@ impl Graph {
         self.op_with("Cast", &[value], &[("to", to as i64)])
     }
 
-    /// The first `count` columns of a matrix.
-    pub fn leading_columns(&mut self, name: &str, matrix: &str, count: usize) -> String {
-        let [start, end, axis] = [("start", 0), ("end", count), ("axis", 1)]
-            .map(|(bound, value)| self.bounds(&format!("{name}.{bound}"), &[value]));
-        self.op("Slice", &[matrix, &start, &end, &axis])
+    /// A part of the second dimension.
+    pub fn columns(&mut self, value: &str, range: Range<usize>) -> String {
+        let [start, end, axis] = [("start", range.start), ("end", range.end), ("axis", 1)]
+            .map(|(name, bound)| self.argument(name, &[bound]));
+        self.op("Slice", &[value, &start, &end, &axis])
+    }
+
+    /// The first dimension stays as it is, and the others become these.
+    pub fn reshaped(&mut self, value: &str, dimensions: &[usize]) -> String {
+        let shape = self.argument("shape", &[&[0], dimensions].concat());
+        self.op("Reshape", &[value, &shape])
+    }
+
+    pub fn transposed(&mut self, value: &str, order: &[i64]) -> String {
+        self.node_with("Transpose", &[value], vec![Attribute::integers("perm", order)])
+    }
+
+    pub fn sum_over(&mut self, value: &str, axis: usize) -> String {
+        let axes = self.argument("axes", &[axis]);
+        self.op_with("ReduceSum", &[value, &axes], &[("keepdims", 0)])
+    }
+
+    pub fn max_over(&mut self, value: &str, axis: i64) -> String {
+        self.node_with(
+            "ReduceMax",
+            &[value],
+            vec![Attribute::integers("axes", &[axis]), Attribute::integer("keepdims", 0)],
+        )
+    }
+
+    /// A 3×3 filter and a bias for each channel, with zeros around the image.
+    pub fn depthwise(&mut self, image: &str, [filters, bias]: [&str; 2], channels: usize) -> String {
+        let attributes =
+            vec![Attribute::integer("group", channels as i64), Attribute::integers("pads", &[1; 4])];
+        self.node_with("Conv", &[image, filters, bias], attributes)
+    }
+
+    /// Bounds that only the next node reads.
+    fn argument(&mut self, name: &str, values: &[usize]) -> String {
+        self.bounds(&format!("{name}_{}", self.node.len()), values)
     }
 
     fn constant(&mut self, name: &str, element: Element, shape: &[usize], raw_data: Vec<u8>) -> String {
@@ -64,18 +109,13 @@ impl Graph {
         name.to_owned()
     }
 
-    fn add_node(&mut self, operator: &str, inputs: &[&str], attributes: &[(&str, i64)], output: String) {
-        let attribute = |&(name, value): &(&str, i64)| Attribute {
-            name: name.to_owned(),
-            value,
-            kind: Attribute::INTEGER,
-        };
+    fn add_node(&mut self, operator: &str, inputs: &[&str], attribute: Vec<Attribute>, output: String) {
         self.node.push(Node {
             input: inputs.iter().map(|&input| input.to_owned()).collect(),
             output: vec![output.clone()],
             name: output,
             op_type: operator.to_owned(),
-            attribute: attributes.iter().map(attribute).collect(),
+            attribute,
         });
     }
 }

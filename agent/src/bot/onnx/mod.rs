@@ -1,5 +1,6 @@
 //! A bot's network as an ONNX model, described in docs/onnx.md.
 
+mod cells;
 mod graph;
 mod parts;
 mod patterns;
@@ -11,7 +12,8 @@ use proto::{Element, Entry, Graph, Model, OperatorSet};
 
 use super::Bot;
 use crate::AgentError;
-use crate::network::Network;
+use crate::network::cells::CellTensors;
+use crate::network::{Architecture, Network};
 
 const FORMAT_VERSION: u32 = 1;
 // Old enough for any runtime in use.
@@ -51,15 +53,53 @@ impl Bot {
 
 fn graph_of<G: Game>(network: &Network, game: &G) -> Graph {
     let encoding = game.encoding();
-    let hidden_layers = network.architecture().layers.len();
+    let architecture = network.architecture();
     let mut graph = Graph { name: game.variant().spec().name.to_owned(), ..Graph::default() };
     let observation = graph.add_input("observation", Element::Float, &encoding.shape);
     let scalars =
         (encoding.scalars > 0).then(|| graph.add_input("scalars", Element::Float, &[encoding.scalars]));
     let mask = graph.add_input("mask", Element::Int8, &[encoding.actions]);
-    let tensors: Vec<_> = (network.architecture().tensors().into_iter())
+    let tensors: Vec<_> = (architecture.tensors().into_iter())
         .map(|slot| graph.floats(&slot.name, &slot.shape, &network.parameters()[slot.range]))
         .collect();
+    let (sparse_tensors, cell_tensors) = tensors.split_at(architecture.sparse_tensors());
+
+    let mut flat = graph.op("Flatten", &[&observation]);
+    if let Some(scalars) = &scalars {
+        flat = graph.op_with("Concat", &[scalars, &flat], &[("axis", 1)]);
+    }
+    let inputs = graph.columns(&flat, 0..encoding.inputs);
+    let mut branches = Vec::new();
+    if architecture.has_sparse_branch() {
+        branches.push(sparse_outputs(&mut graph, game, architecture, sparse_tensors, [&flat, &inputs]));
+    }
+    if let Some(shape) = &architecture.cells {
+        let weights = CellTensors::new(shape, cell_tensors.iter().map(String::as_str));
+        // Only training reads it, and a runtime warns of a constant that nothing uses.
+        graph.initializer.retain(|tensor| tensor.name != weights.owner);
+        branches.push(cells::outputs(&mut graph, game, shape, &weights, &inputs));
+    }
+    let [value, logits] = [0, 1].map(|output| {
+        graph.op("Sum", &Vec::from_iter(branches.iter().map(|branch| branch[output].as_str())))
+    });
+
+    let policy = masked_softmax(&mut graph, &logits, &mask);
+    graph.add_output("policy", &policy, encoding.actions);
+    let wdl_logits = graph.columns(&value, 0..WDL);
+    let wdl = graph.op("Softmax", &[&wdl_logits]);
+    graph.add_output("wdl", &wdl, WDL);
+    graph
+}
+
+/// Gives the sparse branch's value outputs, and its logits for every action index.
+fn sparse_outputs<G: Game>(
+    graph: &mut Graph,
+    game: &G,
+    architecture: &Architecture,
+    tensors: &[String],
+    [flat_observation, inputs]: [&str; 2],
+) -> [String; 2] {
+    let hidden_layers = architecture.layers.len();
     let linear = |graph: &mut Graph, layer: usize, input: &str, attributes: &[(&str, i64)]| {
         graph.op_with("Gemm", &[input, &tensors[2 * layer], &tensors[2 * layer + 1]], attributes)
     };
@@ -67,29 +107,15 @@ fn graph_of<G: Game>(network: &Network, game: &G) -> Graph {
         let sums = linear(graph, layer, input, &[]);
         graph.op("Relu", &[&sums])
     };
-
-    let mut flat = graph.op("Flatten", &[&observation]);
-    if let Some(scalars) = &scalars {
-        flat = graph.op_with("Concat", &[scalars, &flat], &[("axis", 1)]);
+    let trunk = hidden(graph, 0, inputs);
+    let mut logits = linear(graph, hidden_layers + 1, &trunk, &[("transB", 1)]);
+    if let Some(layout) = &game.encoding().parts {
+        logits = parts::logits(graph, game, layout, flat_observation, &logits);
+    } else if architecture.reads_patterns {
+        logits = patterns::logits(graph, game, flat_observation, &logits);
     }
-    let inputs = graph.leading_columns("inputs", &flat, encoding.inputs);
-    let trunk = hidden(&mut graph, 0, &inputs);
-
-    let mut logits = linear(&mut graph, hidden_layers + 1, &trunk, &[("transB", 1)]);
-    if let Some(layout) = &encoding.parts {
-        logits = parts::logits(&mut graph, game, layout, &flat, &logits);
-    } else if network.architecture().reads_patterns {
-        logits = patterns::logits(&mut graph, game, &flat, &logits);
-    }
-    let policy = masked_softmax(&mut graph, &logits, &mask);
-    graph.add_output("policy", &policy, encoding.actions);
-
-    let last = (1..hidden_layers).fold(trunk, |input, layer| hidden(&mut graph, layer, &input));
-    let value = linear(&mut graph, hidden_layers, &last, &[]);
-    let wdl_logits = graph.leading_columns("wdl", &value, WDL);
-    let wdl = graph.op("Softmax", &[&wdl_logits]);
-    graph.add_output("wdl", &wdl, WDL);
-    graph
+    let last = (1..hidden_layers).fold(trunk, |input, layer| hidden(graph, layer, &input));
+    [linear(graph, hidden_layers, &last, &[]), logits]
 }
 
 fn masked_softmax(graph: &mut Graph, logits: &str, mask: &str) -> String {

@@ -5,7 +5,7 @@
 use evenboard_env::{ActionShape, Game, PartLayout};
 
 use super::proto::{Element, Graph};
-use crate::network::table_sizes;
+use crate::network::table_starts;
 
 const COLUMNS: &[(&str, i64)] = &[("axis", 1)];
 
@@ -37,9 +37,8 @@ pub(super) fn logits<G: Game>(
     let flags = reader.flags(&piece_and_to);
     let piece_and_flags = reader.pair("flag_values", &piece, 4, &flags);
 
-    let sizes = table_sizes(layout);
     let [from_start, to_start, takes_start, kind_start, flags_start] =
-        [0, 1, 2, 3, 4].map(|table| sizes[..table].iter().sum::<usize>());
+        table_starts(layout.places, layout.pieces, layout.kinds);
     let fixed_rows = [
         reader.per_action("from_rows", |shape| from_start + code(shape.from)),
         reader.per_action("kind_rows", |shape| kind_start + usize::from(shape.kind)),

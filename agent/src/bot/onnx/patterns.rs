@@ -11,7 +11,7 @@ pub(super) fn logits<G: Game>(graph: &mut Graph, game: &G, flat_observation: &st
     let actions = game.encoding().actions;
     let rules: Vec<_> = (0..actions).map(|index| game.pattern_rules(index)).collect();
     let entries = graph.cast(flat_observation, Element::Int32);
-    let mut terms = vec![graph.leading_columns("index_rows", scores, actions)];
+    let mut terms = vec![graph.columns(scores, 0..actions)];
     for pattern in 0..PATTERNS_PER_ACTION {
         let rules = || rules.iter().map(|rules| &rules[pattern]);
         let mut rows = graph.indices(

@@ -70,19 +70,30 @@ pub(super) struct Node {
     pub attribute: Vec<Attribute>,
 }
 
-/// An attribute that is one integer.
+/// An attribute that is one integer, or a list of them.
 #[derive(Message)]
 pub(super) struct Attribute {
     #[prost(string, tag = "1")]
     pub name: String,
-    #[prost(int64, required, tag = "3")]
-    pub value: i64,
+    #[prost(int64, optional, tag = "3")]
+    pub value: Option<i64>,
+    #[prost(int64, repeated, packed = "false", tag = "8")]
+    pub values: Vec<i64>,
     #[prost(int32, tag = "20")]
     pub kind: i32,
 }
 
 impl Attribute {
-    pub const INTEGER: i32 = 2;
+    const INTEGER: i32 = 2;
+    const INTEGERS: i32 = 7;
+
+    pub fn integer(name: &str, value: i64) -> Self {
+        Self { name: name.to_owned(), value: Some(value), values: Vec::new(), kind: Self::INTEGER }
+    }
+
+    pub fn integers(name: &str, values: &[i64]) -> Self {
+        Self { name: name.to_owned(), value: None, values: values.to_vec(), kind: Self::INTEGERS }
+    }
 }
 
 #[derive(Message)]

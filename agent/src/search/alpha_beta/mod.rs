@@ -50,13 +50,13 @@ impl AlphaBeta {
         self.table = None;
     }
 
-    /// Searches a decision. The caller has checked that no action wins at once.
+    /// Searches a decision, whose time has run since `began`. The caller has checked that no action wins at once.
     pub fn decide<G: Game>(
         &mut self,
         game: &G,
         state: &G::State,
         evaluator: &mut impl Evaluator<G>,
-        effort: &Effort,
+        (effort, began): (&Effort, Instant),
         style: &PlayStyle,
         rng: &mut GameRng,
     ) -> Decision {
@@ -64,7 +64,6 @@ impl AlphaBeta {
         if let [action] = actions[..] {
             return Decision { action, estimate: None };
         }
-        let began = Instant::now();
         let budget = match effort.work {
             None if effort.is_interruptible() => u64::MAX,
             _ => effort.work_up_to(MAX_SIMULATIONS).into(),

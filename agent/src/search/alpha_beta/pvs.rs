@@ -2,7 +2,6 @@
 
 use std::hash::{BuildHasher, Hash};
 
-use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 use evenboard_support::clock::Instant;
 use foldhash::quality::FixedState;
@@ -164,7 +163,7 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
             (None, _) => {
                 if turn != Turn::Chance {
                     game.legal_actions(state, &mut self.stacks.actions);
-                    if game.winning_action(state, &self.stacks.actions).is_some() {
+                    if game.obvious_win(state, &self.stacks.actions).is_some() {
                         return Some(Score::of(Outcome::win(mover), mover));
                     }
                     // The one-reply extension: a forced action uses no depth.
@@ -172,9 +171,6 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
                         && self.ply < PARAMS.max_ply
                     {
                         return self.search_for(mover, &game.after(state, forced), depth, window);
-                    }
-                    if let Some(outcome) = game.known_outcome(state, Patience::Brief) {
-                        return self.store_known(key, Score::of(outcome, mover));
                     }
                 }
                 self.evaluate(state, Entry { key, ..Entry::default() })?
@@ -279,14 +275,6 @@ impl<'a, G: Game, E: Evaluator<G>> Searcher<'a, G, E> {
         } else {
             Score::from_expected(expected, draw)
         })
-    }
-
-    /// Stores the result of the game's own endgame solver. That takes time, so it counts as an evaluation.
-    fn store_known(&mut self, key: u64, score: Score) -> Option<Score> {
-        self.evaluations_left = self.evaluations_left.checked_sub(1)?;
-        let solved = Entry { key, static_eval: score, score, ..Entry::default() };
-        self.table.put(Entry { bound: Bound::Exact, depth: f32::INFINITY, ..solved });
-        Some(score)
     }
 
     /// Spends one evaluation on a state.

@@ -4,6 +4,7 @@ use evenboard_env::Action;
 
 use super::score::Score;
 use crate::search::params::PARAMS;
+use crate::search::ring::{Ring, Span};
 
 /// The entries in a bucket.
 const WAYS: usize = 4;
@@ -26,14 +27,6 @@ pub(super) enum Bound {
     Exact,
 }
 
-/// Where a slice was put in a [`Ring`].
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Span {
-    /// In items since the ring began.
-    start: u64,
-    len: u32,
-}
-
 /// One position. Scores are for its mover.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
@@ -50,45 +43,6 @@ pub(super) struct Entry {
     pub best: Option<Action>,
     /// The decision that last wrote it; 0 if none has.
     pub age: u32,
-}
-
-/// A ring buffer of slices, in which the newest overwrite the oldest.
-pub(super) struct Ring<T> {
-    items: Vec<T>,
-    capacity: usize,
-    written: u64,
-}
-
-impl<T: Copy + Default> Ring<T> {
-    fn new(capacity: usize) -> Self {
-        Self { items: Vec::new(), capacity: capacity.next_power_of_two(), written: 0 }
-    }
-
-    /// Room for `len` items, or `None` if the whole ring is smaller.
-    pub fn add(&mut self, len: usize) -> Option<(Span, &mut [T])> {
-        if len > self.capacity {
-            return None;
-        }
-        if self.place(self.written) + len > self.capacity {
-            self.written = self.written.next_multiple_of(self.capacity as u64);
-        }
-        let (span, place) = (Span { start: self.written, len: len as u32 }, self.place(self.written));
-        self.written += len as u64;
-        if self.items.len() < place + len {
-            self.items.resize(place + len, T::default());
-        }
-        Some((span, &mut self.items[place..place + len]))
-    }
-
-    /// The items, unless they have been replaced. An empty span has none.
-    pub fn get(&self, span: Span) -> Option<&[T]> {
-        let is_kept = span.len > 0 && self.written - span.start <= self.capacity as u64;
-        is_kept.then(|| &self.items[self.place(span.start)..][..span.len as usize])
-    }
-
-    fn place(&self, position: u64) -> usize {
-        position as usize & (self.capacity - 1)
-    }
 }
 
 pub(super) struct Table {
@@ -115,7 +69,7 @@ impl Table {
             buckets: vec![Default::default(); size.min(FIRST_SIZE) / WAYS],
             size,
             edges: Ring::new((size * PARAMS.tt_edges_per_entry).max(PARAMS.tt_min_edges)),
-            memos: Ring::new(memo_numbers.min(PARAMS.tt_max_memo_numbers).max(longest_memo)),
+            memos: Ring::new(memo_numbers.min(PARAMS.max_memo_numbers).max(longest_memo)),
             age: 0,
         }
     }

@@ -10,12 +10,13 @@ use evenboard_env::{Game, GameRng, Player, Turn};
 use halving::Halving;
 use select::Candidate;
 pub(crate) use select::argmax;
-use tree::{NodeId, ROOT, Tree, Value};
+use tree::{Node, NodeId, ROOT, Tree, Value};
 
 use super::params::PARAMS;
+use super::ring::Ring;
 use crate::{Evaluator, Query, Wdl};
 
-/// The most simulations in one decision. Each keeps a node and its memo, so this bounds memory.
+/// The most simulations in one decision. Each keeps a node, so this bounds memory.
 pub const MAX_SIMULATIONS: u32 = 200_000;
 
 /// How one decision is searched.
@@ -37,6 +38,8 @@ pub struct SearchSettings {
 #[derive(Clone, Copy)]
 enum Pending {
     Value(NodeId),
+    /// The value again, for the sake of a memo that has been overwritten.
+    Memo(NodeId),
     Policy(NodeId),
 }
 
@@ -53,8 +56,8 @@ pub struct Search<G: Game> {
     candidates: Vec<Candidate>,
     pending: Option<Pending>,
     answer: Wdl,
-    /// `memo_len` numbers for each node and `memo_len_per_action` for each of its edges, in the order of the nodes.
-    memos: Vec<f32>,
+    /// `memo_len` numbers for each node and `memo_len_per_action` for each of its edges.
+    memos: Ring<f32>,
     memo_len: usize,
     memo_len_per_action: usize,
     values_chance: bool,
@@ -74,7 +77,7 @@ impl<G: Game> Search<G> {
             candidates: Vec::new(),
             pending: None,
             answer: Wdl::default(),
-            memos: Vec::new(),
+            memos: Ring::new(PARAMS.max_memo_numbers.max(evaluator.memo_len())),
             memo_len: evaluator.memo_len(),
             memo_len_per_action: evaluator.memo_len_per_action(),
             values_chance: evaluator.values_chance(),
@@ -86,6 +89,7 @@ impl<G: Game> Search<G> {
     pub fn begin(&mut self, game: &G, state: &G::State, settings: SearchSettings) {
         self.tree.clear();
         self.path.clear();
+        self.memos.clear();
         self.tree.add(game, state.clone(), settings.simulations > 0);
         (self.settings, self.player, self.pending) = (settings, game.mover(state), None);
         self.simulations_left = settings.simulations;
@@ -140,6 +144,7 @@ impl<G: Game> Search<G> {
                     self.halving.start(&self.tree, self.player, &self.settings);
                 }
             }
+            Some(Pending::Memo(_)) => self.evaluations += 1,
             None => {}
         }
         self.pending = self.next_query(game, rng);
@@ -149,26 +154,24 @@ impl<G: Game> Search<G> {
     /// What the search is waiting for. Panics unless [`advance`](Self::advance) has just returned true.
     pub fn query(&mut self) -> Query<'_, G> {
         let pending = self.pending.expect("the search is waiting for an answer");
-        let (Pending::Value(id) | Pending::Policy(id)) = pending;
-        let node = &self.tree.nodes[id];
-        let memo_start = id * self.memo_len + node.edges.start * self.memo_len_per_action;
-        let memo_end = (id + 1) * self.memo_len + node.edges.end * self.memo_len_per_action;
-        if self.memos.len() < memo_end {
-            self.memos.resize(memo_end, 0.0);
-        }
-        let (state, memo) = (&node.state, &mut self.memos[memo_start..memo_end]);
+        let (Pending::Value(id) | Pending::Memo(id) | Pending::Policy(id)) = pending;
+        let Node { state, edges, memo, .. } = &self.tree.nodes[id];
+        let memo = self.memos.get_mut(*memo);
         match pending {
-            Pending::Value(_) => Query::Value { state, memo, wdl: &mut self.answer },
-            Pending::Policy(_) => {
-                let edges = node.edges.clone();
-                Query::Policy {
-                    state,
-                    memo,
-                    actions: &self.tree.actions[edges.clone()],
-                    logits: &mut self.tree.logits[edges],
-                }
-            }
+            Pending::Value(_) | Pending::Memo(_) => Query::Value { state, memo, wdl: &mut self.answer },
+            Pending::Policy(_) => Query::Policy {
+                state,
+                memo,
+                actions: &self.tree.actions[edges.clone()],
+                logits: &mut self.tree.logits[edges.clone()],
+            },
         }
+    }
+
+    fn make_room_for_memo(&mut self, id: NodeId) {
+        let node = &mut self.tree.nodes[id];
+        let len = self.memo_len + node.edges.len() * self.memo_len_per_action;
+        node.memo = self.memos.add(len).expect("the ring holds a memo").0;
     }
 
     fn next_query(&mut self, game: &G, rng: &mut GameRng) -> Option<Pending> {
@@ -186,9 +189,14 @@ impl<G: Game> Search<G> {
             let needs_value =
                 if node.turn == Turn::Chance { self.values_chance } else { node.edges.len() > 1 };
             if needs_value && node.estimate.is_none() {
+                self.make_room_for_memo(id);
                 return Some(Pending::Value(id));
             }
             if !node.expanded {
+                if self.memo_len + self.memo_len_per_action > 0 && self.memos.get(node.memo).is_none() {
+                    self.make_room_for_memo(id);
+                    return Some(Pending::Memo(id));
+                }
                 return Some(Pending::Policy(id));
             }
             let edge = match node.turn {

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use evenboard_env::plumbing::Patience;
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 
 use crate::Wdl;
-use crate::search::known_win::known_win;
 use crate::search::params::PARAMS;
+use crate::search::ring::Span;
 use crate::softmax::{exp_of_negative, largest, normalise};
 
 pub(super) type NodeId = usize;
@@ -77,6 +76,7 @@ pub(super) struct Node<S> {
     pub visits: u32,
     /// The evaluator's own value, once it has been asked.
     pub estimate: Option<Value>,
+    pub memo: Span,
     pub value: Value,
     /// Whether `value` is exact.
     pub proven: bool,
@@ -145,7 +145,7 @@ impl<S> Tree<S> {
     }
 
     /// Adds a node with its edges. With `look_ahead`, one where the mover can win at once is proven, and has that
-    /// action alone. Below the root, so is one whose result the game knows.
+    /// action alone. Below the root, only an obvious win is looked for.
     pub fn add<G: Game<State = S>>(&mut self, game: &G, state: S, look_ahead: bool) -> NodeId {
         let turn = game.turn(&state);
         let mut outcome = turn.outcome();
@@ -153,16 +153,14 @@ impl<S> Tree<S> {
         if let (Turn::Player(player), true) = (turn, look_ahead) {
             let is_root = self.nodes.is_empty();
             let win = if is_root {
-                known_win(game, &state, &self.scratch, Patience::Brief)
-            } else {
                 game.winning_action(&state, &self.scratch)
+            } else {
+                game.obvious_win(&state, &self.scratch)
             };
             if let Some(win) = win {
                 self.scratch.clear();
                 self.scratch.push(win);
                 outcome = Some(Outcome::win(player));
-            } else if !is_root {
-                outcome = game.known_outcome(&state, Patience::Brief);
             }
         }
         let edges = self.actions.len()..self.actions.len() + self.scratch.len();
@@ -191,6 +189,7 @@ impl<S> Tree<S> {
             edges,
             visits: 0,
             estimate: None,
+            memo: Span::default(),
             value: outcome.map(Value::of).unwrap_or_default(),
             proven: outcome.is_some(),
             edge: 0,

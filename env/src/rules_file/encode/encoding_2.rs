@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cues::Cues;
+use super::forces::{Force, MAX_COUNT};
 use super::space::{ACTION_KINDS, ActionSpace};
 use super::{Encoder, Observe, symmetry};
 use crate::encoding::{Layout, Namer, Observer};
@@ -10,11 +11,11 @@ use crate::geometry::BitBoard;
 use crate::native::natively;
 use crate::rules_file::engine::{Engine, Phase, Royal, State};
 use crate::rules_file::evaluation::Evaluation;
-use crate::rules_file::rules::{PieceRules, Ruleset, When};
+use crate::rules_file::rules::{PieceRules, Ruleset, Script, When};
 use crate::{Observation, Player, Variant};
 
-/// Greater counts and leads look the same as this one.
-const MAX_COUNT: i32 = 12;
+/// A side's pieces are counted up to this many in all, in equal shares for the kinds.
+const COUNTED_PIECES: i32 = 32;
 
 pub fn encoder<const N: usize>(
     variant: &Variant,
@@ -58,12 +59,15 @@ pub struct Describer<const N: usize> {
     engine: Arc<Engine<N>>,
     evaluation: Arc<Evaluation<N>>,
     has_captures: bool,
+    /// Whether a side can lose pieces, to a move or to a formula.
+    has_losses: bool,
 }
 
 impl<const N: usize> Describer<N> {
     pub fn new(engine: &Arc<Engine<N>>, evaluation: &Arc<Evaluation<N>>) -> Self {
         let has_captures = engine.rules.pieces.iter().any(PieceRules::can_capture);
-        Self { engine: engine.clone(), evaluation: evaluation.clone(), has_captures }
+        let has_losses = has_captures || engine.rules.script.as_ref().is_some_and(Script::takes_pieces);
+        Self { engine: engine.clone(), evaluation: evaluation.clone(), has_captures, has_losses }
     }
 
     #[inline(always)]
@@ -86,51 +90,129 @@ impl<const N: usize> Describer<N> {
                 );
             }
         }
-        for (whose, side) in sides {
-            self.describe_side(state, whose, side, observer);
+        let forces = [
+            Force::new(&self.engine, state, "my", state.side),
+            Force::new(&self.engine, state, "their", !state.side),
+        ];
+        for (force, other) in [(&forces[0], &forces[1]), (&forces[1], &forces[0])] {
+            self.describe_side(state, force, other, observer);
         }
+        self.describe_leads(state, &forces, observer);
         self.describe_turn(state, observer);
     }
 
     #[inline(always)]
-    fn describe_side(&self, state: &State<N>, whose: &str, side: Player, observer: &mut impl Observer) {
+    fn describe_leads(&self, state: &State<N>, forces: &[Force<N>; 2], observer: &mut impl Observer) {
         let engine = &*self.engine;
-        let rules = &engine.rules;
-        if self.has_captures {
-            let attacked: BitBoard<N> =
-                engine.mobile.iter().map(|kind| engine.attacks(state, !side, kind)).collect();
-            observer.plane(format_args!("{whose} pieces that are attacked"), state.board.of(side) & attacked);
-            for kind in rules.every_kind().iter() {
-                let count = state.board.pieces(side, kind).len() as i32;
+        if self.has_losses {
+            let lead = self.evaluation.material_lead(engine, state, state.side).round() as i32;
+            observer.count("my lead in material", Some(lead), -MAX_COUNT, MAX_COUNT);
+        }
+        if engine.mobile.any() {
+            let mut moves = [0; 2];
+            for (count, force) in moves.iter_mut().zip(forces) {
+                *count = force.moves(engine, state);
+                observer.count(format_args!("{} moves", force.whose), Some(*count), 0, MAX_COUNT);
+            }
+            observer.count("my lead in moves", Some(moves[0] - moves[1]), -MAX_COUNT, MAX_COUNT);
+        }
+        if engine.rules.endings.has(When::Reach) {
+            let steps = self.steps_to_goal(state, !state.side).zip(self.steps_to_goal(state, state.side));
+            observer.count(
+                "my lead in steps to the goal",
+                steps.map(|(their, my)| their - my),
+                -MAX_COUNT,
+                MAX_COUNT,
+            );
+        }
+        if self.has_captures && engine.rules.dice.is_some() {
+            forces[0].describe_allowed_attacks(engine, state, observer);
+        }
+        observer.flag("the empty cells are odd", (engine.cells - state.board.occupied()).len() % 2 == 1);
+    }
+
+    /// The steps that a side's nearest pieces need to meet its goal, if it has enough of them.
+    #[inline(always)]
+    fn steps_to_goal(&self, state: &State<N>, side: Player) -> Option<i32> {
+        let (_, goal) = self.engine.rules.endings.goal(side, When::Reach)?;
+        let pieces = self.engine.counted(&state.board, side, goal.pieces);
+        let mut wanted = goal.count_for(side);
+        let mut steps = 0;
+        for (distance, &ring) in (0..).zip(&self.evaluation.rings[side.index()]) {
+            let found = (ring & pieces).len().min(wanted);
+            steps += distance * found as i32;
+            wanted -= found;
+        }
+        (wanted == 0).then_some(steps)
+    }
+
+    #[inline(always)]
+    fn describe_goals(
+        &self,
+        state: &State<N>,
+        force: &Force<N>,
+        other: &Force<N>,
+        observer: &mut impl Observer,
+    ) {
+        let Force { whose, side, .. } = *force;
+        let engine = &*self.engine;
+        let endings = &engine.rules.endings;
+        if endings.has(When::Row) {
+            let gaps = engine.row_gaps(&state.board, side)[0];
+            let open = gaps & engine.drop_cells(engine.cells - state.board.occupied(), side);
+            observer.plane(format_args!("cells that complete {whose} row"), gaps);
+            for (what, cells) in [("cells", gaps), ("open cells", open)] {
                 observer.count(
-                    format_args!("{whose} {} count", rules.piece(kind).name),
-                    Some(count),
+                    format_args!("{what} that complete {whose} row"),
+                    Some(cells.len() as i32),
                     0,
                     MAX_COUNT,
                 );
             }
         }
-        if rules.endings.has(When::Row) {
-            observer.plane(
-                format_args!("cells that complete {whose} row"),
-                engine.row_gaps(&state.board, side)[0],
-            );
-        }
-        if rules.endings.has(When::Reach) {
-            let goal = rules.endings.goal(side, When::Reach);
+        if endings.has(When::Reach) {
+            let goal = endings.goal(side, When::Reach);
             let pieces =
                 goal.map_or(BitBoard::EMPTY, |(_, goal)| engine.counted(&state.board, side, goal.pieces));
             let rings = &self.evaluation.rings[side.index()];
-            let nearest =
-                rings.iter().skip(1).position(|ring| ring.intersects(pieces)).map(|steps| steps as i32 + 1);
-            observer.count(
-                format_args!("{whose} pieces at the goal"),
-                Some((pieces & rings[0]).len() as i32),
-                0,
-                MAX_COUNT,
-            );
-            observer.count(format_args!("{whose} next piece's steps to the goal"), nearest, 1, MAX_COUNT);
+            let arrived = Some((pieces & rings[0]).len() as i32);
+            observer.count(format_args!("{whose} pieces at the goal"), arrived, 0, MAX_COUNT);
+            for (which, pieces) in [("next", pieces), ("next safe", pieces - other.all_attacks)] {
+                let nearest = rings.iter().skip(1).position(|ring| ring.intersects(pieces));
+                let steps = nearest.map(|steps| steps as i32 + 1);
+                observer.count(
+                    format_args!("{whose} {which} piece's steps to the goal"),
+                    steps,
+                    1,
+                    MAX_COUNT,
+                );
+            }
         }
+    }
+
+    #[inline(always)]
+    fn describe_side(
+        &self,
+        state: &State<N>,
+        force: &Force<N>,
+        other: &Force<N>,
+        observer: &mut impl Observer,
+    ) {
+        let Force { whose, side, .. } = *force;
+        let engine = &*self.engine;
+        let rules = &engine.rules;
+        if self.has_captures {
+            let goal = self.evaluation.rings[side.index()].first().copied().unwrap_or_default();
+            force.describe_attacks(other, engine, state, goal, observer);
+        }
+        if self.has_losses {
+            let most = (COUNTED_PIECES / rules.pieces.len() as i32).max(MAX_COUNT);
+            for (kind, piece) in rules.every_kind().iter().zip(&rules.pieces) {
+                let count = state.board.pieces(side, kind).len() as i32;
+                observer.count(format_args!("{whose} {} count", piece.name), Some(count), 0, most);
+            }
+        }
+        self.describe_goals(state, force, other, observer);
         if engine.hands.at_start != 0 || rules.hands.is_some_and(|hands| hands.gained.any()) {
             for kind in rules.every_kind().iter() {
                 let count = engine.hands.count(state.hands, side, kind) as i32;
@@ -158,10 +240,6 @@ impl<const N: usize> Describer<N> {
         let engine = &*self.engine;
         let rules = &engine.rules;
         observer.flag("Black is to move", state.side == Player::Black);
-        if self.has_captures {
-            let lead = self.evaluation.material_lead(engine, state, state.side).round() as i32;
-            observer.count("my lead in material", Some(lead), -MAX_COUNT, MAX_COUNT);
-        }
         if rules.has_set_up() {
             observer.flag("the set-up is under way", state.phase == Phase::Placing);
         }

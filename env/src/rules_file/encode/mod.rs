@@ -3,6 +3,7 @@
 mod cues;
 pub mod encoding_1;
 pub mod encoding_2;
+mod forces;
 mod space;
 pub mod symmetry;
 
@@ -15,17 +16,12 @@ pub use symmetry::mapped_state;
 
 use super::engine::{Engine, Move, State};
 use super::evaluation::Evaluation;
-use crate::game::Patience;
 use crate::geometry::Symmetry;
-use crate::{Action, ActionParts, Encoding, Observation, Outcome, Schema};
+use crate::{Action, ActionParts, Encoding, Observation, Schema};
 
 /// The part that differs between the encodings.
 trait Observe<const N: usize>: Debug + Send + Sync + RefUnwindSafe {
     fn observe(&self, state: &State<N>, observation: &mut Observation<'_>);
-
-    fn known_outcome(&self, _state: &State<N>, _patience: Patience) -> Option<Outcome> {
-        None
-    }
 }
 
 /// One encoding of one game.
@@ -42,11 +38,6 @@ impl<const N: usize> Encoder<N> {
     #[inline]
     pub fn observe(&self, state: &State<N>, observation: &mut Observation<'_>) {
         self.observer.observe(state, observation);
-    }
-
-    #[inline]
-    pub fn known_outcome(&self, state: &State<N>, patience: Patience) -> Option<Outcome> {
-        self.observer.known_outcome(state, patience)
     }
 
     #[inline(always)]

@@ -142,6 +142,12 @@ impl Script {
         !formula.reads_action() && formula.ops().iter().all(is_in_rules)
     }
 
+    /// Whether a step can take a piece off the board, or give it to the other side.
+    pub fn takes_pieces(&self) -> bool {
+        self.steps.iter().any(|step| step.act == Act::Remove)
+            || [Op::Remove, Op::Take, Op::Convert].iter().any(|op| self.uses(op))
+    }
+
     pub fn has_captures_to_hand(&self) -> bool {
         self.captured != Captured::Leave
     }

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::compile::{Cells, Compiler};
-use super::machine::Machine;
+use super::frame::Frame;
+use super::machine::{CompiledStep, Machine};
 use super::position::{Beneath, Position, ScriptState};
 use super::space::StepSpace;
 use crate::encoding::{Layout, Namer, Observer};
@@ -12,7 +13,7 @@ use crate::geometry::{BitBoard, Symmetry};
 use crate::rules_file::encode::encoding_2::{self, Describer};
 use crate::rules_file::encode::{mapped_state, symmetry};
 use crate::rules_file::evaluation::Evaluation;
-use crate::rules_file::rules::{Act, Fact, Type};
+use crate::rules_file::rules::{Act, Expr, FROM, Fact, HERE, Op, Step, Type};
 use crate::{Encoding, Player, Variant};
 
 /// A height up to this has a plane of its own, and so has the owner of a piece this deep.
@@ -20,6 +21,8 @@ const LEVELS: u32 = 8;
 const MAX_COUNT: i32 = 16;
 /// Of the sets that the file names.
 const MAX_NAMED_PLANES: usize = 12;
+/// Groups with more empty neighbours than this look alike.
+const MAX_LIBERTIES: usize = 3;
 
 pub struct ScriptEncoder<const N: usize> {
     pub encoding: Encoding,
@@ -33,6 +36,8 @@ pub struct Features<const N: usize> {
     plain: Describer<N>,
     machine: Arc<Machine<N>>,
     named: Vec<(&'static str, Cells<N>)>,
+    /// The directions that join a group, if groups decide what a step may do or does.
+    group_ways: Option<u8>,
     reads_turn: bool,
 }
 
@@ -58,6 +63,7 @@ impl<const N: usize> ScriptEncoder<N> {
             plain: Describer::new(&machine.world.engine, evaluation),
             machine: machine.clone(),
             named,
+            group_ways: script.steps.iter().flat_map(Step::formulas).find_map(group_ways),
             reads_turn: script.reads(Fact::Turn),
         };
 
@@ -102,14 +108,16 @@ impl<const N: usize> Features<N> {
         let frame = &mut machine.frame(position, &state.history);
         for (whose, side) in [("my", position.side()), ("their", !position.side())] {
             frame.side = side;
-            for step in machine.steps.iter().filter(|step| !step.rules.has_two_cells()) {
-                if let Some(to) = &step.to {
-                    observer
-                        .plane(format_args!("{whose} cells for {}", step.rules.name), to(position, frame));
-                }
+            for step in &machine.steps {
+                describe_step(whose, step, position, frame, observer);
             }
             for (name, cells) in &self.named {
                 observer.plane(format_args!("{whose} {name}"), cells(position, frame));
+            }
+            if let Some(ways) = self.group_ways {
+                for (count, cells) in (1..).zip(self.by_liberties(position, frame, ways)) {
+                    observer.plane(format_args!("{whose} groups with liberties = {count}"), cells);
+                }
             }
         }
         if machine.has_score() {
@@ -117,6 +125,28 @@ impl<const N: usize> Features<N> {
             let lead = white.saturating_sub(black).saturating_mul(position.side().sign() as i32);
             observer.count("my lead in score", Some(lead), -MAX_COUNT, MAX_COUNT);
         }
+    }
+
+    /// One side's pieces whose group has one empty neighbour, two, and so on.
+    fn by_liberties(
+        &self,
+        position: &Position<N>,
+        frame: &Frame<'_, N>,
+        ways: u8,
+    ) -> [BitBoard<N>; MAX_LIBERTIES] {
+        let directions = &self.machine.world.directions;
+        let empty = self.machine.engine().cells - position.base.board.occupied();
+        let mut planes = [BitBoard::EMPTY; MAX_LIBERTIES];
+        let mut pieces = frame.owned(position, frame.side);
+        while let Some(first) = pieces.first() {
+            let group = directions.group(BitBoard::of(first), pieces, ways);
+            let liberties = (directions.neighbours(group, ways) & empty).len() as usize;
+            if let Some(plane) = planes.get_mut(liberties.wrapping_sub(1)) {
+                *plane |= group;
+            }
+            pieces -= group;
+        }
+        planes
     }
 
     fn describe_memory(&self, state: &ScriptState<N>, observer: &mut impl Observer) {
@@ -190,6 +220,47 @@ impl<const N: usize> Features<N> {
             );
         }
     }
+}
+
+/// The directions of the first group that a formula asks for.
+fn group_ways(formula: &Expr) -> Option<u8> {
+    match (&formula.op, formula.args.last().map(|ways| &ways.op)) {
+        (Op::Flood | Op::Groups, Some(&Op::Directions(ways))) => Some(ways),
+        _ => formula.args.iter().find_map(group_ways),
+    }
+}
+
+/// The cells of a step that says where it is played, and what its effects take there. Its formulas are evaluated once,
+/// for all origins and all ends together, which costs no more than one action does.
+fn describe_step<const N: usize>(
+    whose: &str,
+    step: &CompiledStep<N>,
+    position: &Position<N>,
+    frame: &mut Frame<'_, N>,
+    observer: &mut impl Observer,
+) {
+    let Some(to) = &step.to else { return };
+    let name = step.rules.name;
+    if step.rules.has_two_cells() {
+        let own = frame.owned(position, frame.side);
+        *frame.slot(FROM) = step.from.as_ref().map_or(own, |from| from(position, frame));
+    }
+    let cells = to(position, frame);
+    observer.plane(format_args!("{whose} cells for {name}"), cells);
+    observer.count(
+        format_args!("the number of {whose} cells for {name}"),
+        Some(cells.len() as i32),
+        0,
+        MAX_COUNT,
+    );
+    if let Some(effects) = &step.effects {
+        let mut after = position.clone();
+        *frame.slot(HERE) = cells;
+        effects(&mut after, frame);
+        let taken = frame.owned(position, !frame.side) - frame.owned(&after, !frame.side);
+        observer.plane(format_args!("what {whose} step {name} can take"), taken);
+    }
+    frame.begin_action(None, None);
 }
 
 /// A scalar for each small value, which a network learns from, and the bits, which tell all values apart.

@@ -16,6 +16,9 @@ use crate::rules_file::rules::{Act, Kinds};
 use crate::rules_file::{notation, special_rules};
 use crate::view::Drawing;
 
+/// Trying this many actions costs less than a network's look at the position.
+const FEW_ACTIONS: usize = 6;
+
 #[derive(Clone, Debug)]
 pub struct ScriptGame<const N: usize> {
     variant: Variant,
@@ -135,6 +138,16 @@ impl<const N: usize> Rules for ScriptGame<N> {
             self.apply(&mut next, action);
             self.turn(&next) == won
         })
+    }
+
+    fn obvious_win(&self, state: &ScriptState<N>, actions: &[Action]) -> Option<Action> {
+        if actions.len() <= FEW_ACTIONS {
+            return self.winning_action(state, actions);
+        }
+        let plays_own_moves = self.machine.steps.is_empty();
+        let candidate =
+            plays_own_moves.then(|| self.machine.engine().find_win(&state.position.base, actions))??;
+        self.winning_action(state, &[candidate])
     }
 
     fn playout(

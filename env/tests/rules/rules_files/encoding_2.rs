@@ -45,6 +45,27 @@ fn planes_have_the_shape_of_the_board_and_black_sees_it_as_white_does() {
 }
 
 #[test]
+fn the_rules_give_inputs_for_what_can_be_taken() {
+    for (variant, position, expected) in [
+        ("othello:size=4", "4/1Dd1/4/4 w", &["my cells for place 11", "what my step place can take 10"][..]),
+        ("go:size=3", "3/S2/s2 w", &["their groups with liberties = 1 0", "my groups with liberties = 2 3"]),
+        (
+            "chess",
+            "4k3/8/8/3q4/4P3/8/8/4K3 w",
+            &[
+                "their undefended queen is attacked by a pawn",
+                "my pieces that are attacked and undefended 28",
+            ],
+        ),
+    ] {
+        let names = named_features(&second(variant), position);
+        for name in expected {
+            assert!(names.iter().any(|own| own == name), "{variant}: no `{name}` in {names:?}");
+        }
+    }
+}
+
+#[test]
 fn the_values_of_options_are_scalars() {
     let options = |variant| {
         let mut names = named_features(&second(variant), "startpos");

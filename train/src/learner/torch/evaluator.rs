@@ -1,25 +1,35 @@
-use evenboard_agent::plumbing::{Network, PolicyRows, VALUE_OUTPUTS};
+//! Answers many searches at once with the tch network.
+
+use std::sync::{Mutex, PoisonError};
+
+use evenboard_agent::plumbing::{Architecture, Network, PolicyRows, VALUE_OUTPUTS};
 use evenboard_agent::{Evaluator, Query, Wdl};
-use evenboard_env::{Feature, Game};
-use tch::{Device, Tensor};
+use evenboard_env::{Feature, Game, Turn};
+use tch::{Device, Tensor, no_grad};
 
-use super::model::{Model, PolicyInput, to_vec};
-use super::sparse::SparseRows;
+use super::batch::{Outputs, Position, to_vec};
+use super::model::Model;
 
-/// Answers a batch of queries with the tch network: the route for a GPU. Its memo is the first hidden layer.
+/// The route for a GPU. The weights go to the device once. One pass gives a state's value and its logits, which are
+/// its memo.
 pub struct TchEvaluator {
-    model: Model,
+    architecture: Architecture,
+    /// A tensor cannot be shared between threads, though what it holds can.
+    parameters: Mutex<Tensor>,
+}
+
+/// A state that awaits its value, already encoded, so that any thread can prepare it.
+pub(crate) struct Leaf<'a> {
     features: Vec<Feature>,
-    policy_rows: PolicyRows,
+    rows: Vec<u16>,
+    logits: &'a mut [f32],
+    wdl: &'a mut Wdl,
 }
 
 impl TchEvaluator {
     pub(crate) fn new(network: &Network, device: Device) -> Self {
-        Self {
-            model: Model::new(network, device),
-            features: Vec::new(),
-            policy_rows: PolicyRows::new(network.architecture()),
-        }
+        let parameters = Mutex::new(Tensor::from_slice(network.parameters()).to_device(device));
+        Self { architecture: network.architecture().clone(), parameters }
     }
 
     /// An evaluator on the CPU.
@@ -27,66 +37,55 @@ impl TchEvaluator {
         Self::new(network, Device::Cpu)
     }
 
-    fn answer_values<G: Game>(&mut self, game: &G, queries: &mut [Query<'_, G>]) {
-        let (mut input, mut answers) = (SparseRows::default(), Vec::new());
-        for query in queries {
-            let Query::Value { state, memo, wdl } = query else { continue };
-            game.input_features(state, &mut self.features);
-            input.start_row();
-            input.columns.extend(self.features.iter().map(|&feature| i64::from(feature)));
-            answers.push((memo, wdl));
-        }
-        if answers.is_empty() {
-            return;
-        }
-        let trunk = self.model.trunk(&input.to_device(self.model.flat.device()));
-        let (trunks, outputs) = (to_vec(&trunk), to_vec(&self.model.value(&trunk)));
-        let results =
-            trunks.chunks(self.model.architecture.width()).zip(outputs.as_chunks::<VALUE_OUTPUTS>().0);
-        for ((memo, wdl), (trunk, &[win, draw, loss, _])) in answers.into_iter().zip(results) {
-            memo.copy_from_slice(trunk);
-            **wdl = Wdl::from_logits([win, draw, loss]);
+    /// Encodes a query for a value. One for a policy needs no network, and is answered at once.
+    pub(crate) fn prepare<'a, G: Game>(&self, game: &G, query: &'a mut Query<'_, G>) -> Option<Leaf<'a>> {
+        match query {
+            Query::Policy { memo, logits, .. } => {
+                logits.copy_from_slice(memo);
+                None
+            }
+            Query::Value { state, memo, wdl } => {
+                let mut features = Vec::new();
+                game.input_features(state, &mut features);
+                let actions = if game.turn(state) == Turn::Chance { Vec::new() } else { game.actions(state) };
+                let mut policy_rows = PolicyRows::new(&self.architecture);
+                let rows = policy_rows.list(game, state, &actions).iter().map(|&row| row as u16).collect();
+                Some(Leaf { features, rows, logits: &mut memo[..actions.len()], wdl })
+            }
         }
     }
 
-    fn answer_policies<G: Game>(&mut self, game: &G, queries: &mut [Query<'_, G>]) {
-        let (architecture, device) = (&self.model.architecture, self.model.flat.device());
-        let mut input = PolicyInput::new(
-            architecture.policy_rows,
-            PolicyRows::per_action(&game.encoding(), architecture),
-        );
-        let (mut trunks, mut answers) = (Vec::new(), Vec::new());
-        for query in queries {
-            let Query::Policy { state, memo, actions, logits } = query else { continue };
-            input.push_position(self.policy_rows.list(game, state, actions).iter().map(|&row| row as usize));
-            trunks.extend_from_slice(memo);
-            answers.push(logits);
-        }
-        if answers.is_empty() {
+    /// Answers all the leaves in one pass.
+    pub(crate) fn answer(&self, leaves: Vec<Leaf<'_>>) {
+        if leaves.is_empty() {
             return;
         }
-        let trunk = Tensor::from_slice(&trunks).view([-1, architecture.width() as i64]).to_device(device);
-        let policy = input.to_device(device);
-        let results = to_vec(&policy.logits(&self.model.row_scores(&trunk, &policy)));
-        answers
-            .into_iter()
-            .flat_map(|logits| logits.iter_mut())
-            .zip(results)
-            .for_each(|(logit, result)| *logit = result);
+        let mut model =
+            Model::new(&self.architecture, &self.parameters.lock().unwrap_or_else(PoisonError::into_inner));
+        let positions: Vec<_> = (leaves.iter())
+            .map(|leaf| Position { features: &leaf.features, rows: &leaf.rows, actions: leaf.logits.len() })
+            .collect();
+        let Outputs { values, logits, .. } = no_grad(|| model.forward(&positions, false).outputs());
+        let mut logits = to_vec(&logits).into_iter();
+        for (leaf, &[win, draw, loss, _]) in
+            leaves.into_iter().zip(to_vec(&values).as_chunks::<VALUE_OUTPUTS>().0)
+        {
+            leaf.logits.iter_mut().zip(&mut logits).for_each(|(slot, logit)| *slot = logit);
+            *leaf.wdl = Wdl::from_logits([win, draw, loss]);
+        }
     }
 }
 
 impl<G: Game> Evaluator<G> for TchEvaluator {
     fn evaluate(&mut self, game: &G, queries: &mut [Query<'_, G>]) {
-        self.answer_values(game, queries);
-        self.answer_policies(game, queries);
+        self.answer(queries.iter_mut().filter_map(|query| self.prepare(game, query)).collect());
     }
 
-    fn memo_len(&self) -> usize {
-        self.model.architecture.width()
+    fn memo_len_per_action(&self) -> usize {
+        1
     }
 
     fn values_chance(&self) -> bool {
-        self.model.architecture.values_chance
+        self.architecture.values_chance
     }
 }

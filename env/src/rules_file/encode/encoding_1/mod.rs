@@ -21,13 +21,12 @@ use last_move::LastMove;
 use super::cues::Cues;
 use super::space::{ACTION_KINDS, ActionSpace};
 use super::{Encoder, Observe, symmetry};
-use crate::game::Patience;
 use crate::geometry::{BitBoard, Symmetry};
 use crate::native::natively;
 use crate::rules_file::engine::{Engine, State};
 use crate::rules_file::evaluation::Evaluation;
 use crate::rules_file::rules::{Verdict, When};
-use crate::{Encoding, Observation, Outcome, PartLayout};
+use crate::{Encoding, Observation, PartLayout};
 
 /// After the cues: what is unmoved, the hands, and the counters, exactly.
 const EXACT_PLANES: usize = 3;
@@ -84,14 +83,6 @@ impl Observe<1> for Observer {
         if wants_cues {
             self.write_rest(state, rest);
         }
-    }
-
-    fn known_outcome(&self, state: &State<1>, patience: Patience) -> Option<Outcome> {
-        let last_move = self.last_move.as_ref()?;
-        natively(
-            #[inline(always)]
-            || last_move.outcome(state, patience),
-        )
     }
 }
 

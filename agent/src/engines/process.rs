@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use evenboard_support::lines::{excerpt, read_line};
 
+use crate::AgentError;
+
 /// How long a process gets to finish by itself.
 const GRACE: Duration = Duration::from_millis(500);
 const POLL: Duration = Duration::from_millis(2);
@@ -43,7 +45,15 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(command: &[String]) -> io::Result<Self> {
+    /// `name` is the agent's.
+    pub fn start(name: &str, command: &[String]) -> Result<Self, AgentError> {
+        Self::spawn(command).map_err(|error| AgentError::Spec {
+            agent: name.to_owned(),
+            reason: format!("cannot start `{}`: {error}", command[0]),
+        })
+    }
+
+    fn spawn(command: &[String]) -> io::Result<Self> {
         let ((stdin, mut to_stdin), (from_stdout, stdout), (from_stderr, stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
         let (input, unsent) = mpsc::channel::<String>();
@@ -92,8 +102,11 @@ impl Process {
         })
     }
 
-    pub fn last_remark(&self) -> Option<String> {
-        self.remark.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    /// The error that says `what` the engine called `name` did.
+    pub fn failure(&self, name: &str, what: &str) -> AgentError {
+        let remark = self.remark.lock().unwrap_or_else(PoisonError::into_inner);
+        let remark = remark.as_ref().map(|remark| format!("; it last said: {remark}"));
+        AgentError::Failed(format!("the engine `{name}` {what}{}", remark.unwrap_or_default()))
     }
 
     fn exit_status(&mut self) -> Option<ExitStatus> {

@@ -1,4 +1,4 @@
-//! The gradient by our own vector code, one position at a time.
+//! The gradient of the sparse branch.
 //!
 //! Every layer after the first is treated as rows that each give one output, which is how the policy is stored. The
 //! dense layers are transposed to that form, since their outputs are too few to fill a vector.
@@ -6,10 +6,9 @@
 use std::ops::Range;
 
 use evenboard_agent::plumbing::kernels::{add_to_rows, dots, relu, sum_rows};
-use evenboard_agent::plumbing::{Aligned, Architecture, Network, RowSet, TensorSlot, VALUE_OUTPUTS, softmax};
-use pulp::{Arch, Simd, WithSimd};
+use evenboard_agent::plumbing::{Aligned, Architecture, Network, RowSet, TensorSlot, VALUE_OUTPUTS};
+use pulp::Simd;
 
-use super::loss::{Backprop, Losses, Objective};
 use crate::replay::Example;
 
 /// A dense layer, as outputs × inputs.
@@ -20,7 +19,7 @@ struct Dense {
     bias_place: Range<usize>,
 }
 
-pub(super) struct NativeBackprop {
+pub(super) struct SparseBackprop {
     slots: Vec<TensorSlot>,
     dense: Vec<Dense>,
     /// For each layer and last the value outputs: its activations, and the loss's slope by them.
@@ -29,14 +28,14 @@ pub(super) struct NativeBackprop {
     zeros: Aligned<f32>,
     sums: Aligned<f32>,
     row_set: RowSet,
-    logits: Vec<f32>,
     /// The rows of a layer that have a slope, with it.
     live_rows: Vec<(usize, f32)>,
 }
 
-impl NativeBackprop {
-    pub fn new(architecture: &Architecture) -> Self {
-        let slots = architecture.tensors();
+impl SparseBackprop {
+    pub fn new(architecture: &Architecture) -> Option<Self> {
+        let mut slots = architecture.tensors();
+        slots.truncate(architecture.sparse_tensors());
         let dense = |[weight, bias]: &[TensorSlot; 2]| Dense {
             weights: Aligned::zeros(weight.range.len()),
             gradient: Aligned::zeros(weight.range.len()),
@@ -45,21 +44,46 @@ impl NativeBackprop {
         };
         let widths = || architecture.layers.iter().copied().chain([VALUE_OUTPUTS]);
         let widest = widths().max().unwrap_or_default();
-        Self {
-            dense: slots[2..slots.len() - 2].as_chunks().0.iter().map(dense).collect(),
+        Some(Self {
+            dense: slots.get(2..slots.len().saturating_sub(2))?.as_chunks().0.iter().map(dense).collect(),
             slots,
             activations: widths().map(Aligned::zeros).collect(),
             slopes: widths().map(Aligned::zeros).collect(),
             zeros: Aligned::zeros(widest),
             sums: Aligned::zeros(widest),
             row_set: RowSet::new(architecture.policy_rows),
-            logits: Vec::new(),
             live_rows: vec![(0, 0.0); widest],
+        })
+    }
+
+    pub fn begin(&mut self, network: &Network) {
+        for dense in &mut self.dense {
+            transpose(
+                &network.parameters()[dense.weight_place.clone()],
+                dense.bias_place.len(),
+                &mut dense.weights,
+            );
+            dense.gradient.fill(0.0);
         }
     }
 
+    /// Writes the dense layers' gradients in their stored form.
+    pub fn finish(&self, gradient: &mut [f32]) {
+        for dense in &self.dense {
+            let inputs = dense.gradient.len() / dense.bias_place.len();
+            transpose(&dense.gradient, inputs, &mut gradient[dense.weight_place.clone()]);
+        }
+    }
+
+    /// Gives its part of the value outputs, and writes its part of the logits.
     #[inline(always)]
-    fn forward<S: Simd>(&mut self, simd: S, network: &Network, example: &Example<'_>) {
+    pub fn forward<S: Simd>(
+        &mut self,
+        simd: S,
+        network: &Network,
+        example: &Example<'_>,
+        logits: &mut [f32],
+    ) -> [f32; VALUE_OUTPUTS] {
         let (weights, bias) = network.layer(0);
         let sums = &mut self.sums[..bias.len()];
         sum_rows(simd, weights, bias, example.features.iter().map(|&feature| (feature.into(), 1.0)), sums);
@@ -77,30 +101,40 @@ impl NativeBackprop {
                 }
             }
         }
+        let (weights, bias) = network.layer(self.dense.len() + 1);
+        let trunk = &*self.activations[0];
+        self.row_set.score(
+            example.rows,
+            bias,
+            #[inline(always)]
+            |group| dots(simd, weights, group, trunk),
+            logits,
+        );
+        std::array::from_fn(|output| self.activations[self.dense.len()][output])
     }
 
-    /// Gives the value and material losses, and leaves their slope by the first layer's activations.
     #[inline(always)]
-    fn value_backward<S: Simd>(
+    pub fn backward<S: Simd>(
         &mut self,
         simd: S,
-        target: &[f32; VALUE_OUTPUTS],
-        [_, value, material]: [f32; 3],
+        network: &Network,
+        example: &Example<'_>,
+        by_outputs: [f32; VALUE_OUTPUTS],
+        by_logits: &[f32],
         gradient: &mut [f32],
-    ) -> Losses {
-        let last = self.dense.len();
-        let outputs = &self.activations[last];
-        let mut chances = [outputs[0], outputs[1], outputs[2]];
-        let log_total = softmax(&mut chances);
-        let mut losses = Losses::default();
-        for i in 0..3 {
-            losses.value += f64::from(target[i] * (log_total - outputs[i]));
-            self.slopes[last][i] = value * (chances[i] - target[i]);
+    ) {
+        self.value_backward(simd, by_outputs, gradient);
+        if !by_logits.is_empty() {
+            self.policy_backward(simd, network, example, by_logits, gradient);
         }
-        let miss = outputs[3] - target[3];
-        losses.material = f64::from(miss * miss);
-        self.slopes[last][3] = material * 2.0 * miss;
+        self.first_layer_backward(simd, example, gradient);
+    }
 
+    /// Leaves the value outputs' slope by the first layer's activations.
+    #[inline(always)]
+    fn value_backward<S: Simd>(&mut self, simd: S, by_outputs: [f32; VALUE_OUTPUTS], gradient: &mut [f32]) {
+        let last = self.dense.len();
+        self.slopes[last].copy_from_slice(&by_outputs);
         for (layer, dense) in self.dense.iter_mut().enumerate().rev() {
             let (before, after) = self.slopes.split_at_mut(layer + 1);
             let (bias_gradient, mut count) = (&mut gradient[dense.bias_place.clone()], 0);
@@ -116,38 +150,25 @@ impl NativeBackprop {
             add_to_rows(simd, &mut dense.gradient, rows.clone(), &self.activations[layer]);
             sum_rows(simd, &dense.weights, &self.zeros, rows, &mut before[layer]);
         }
-        losses
     }
 
-    /// Gives the policy loss, and adds its slope to that of the first layer's activations.
+    /// Adds the policy's slope to that of the first layer's activations.
     #[inline(always)]
     fn policy_backward<S: Simd>(
         &mut self,
         simd: S,
         network: &Network,
         example: &Example<'_>,
-        factor: f32,
+        by_logits: &[f32],
         gradient: &mut [f32],
-    ) -> f64 {
-        let (target, trunk): (_, &[f32]) = (&example.sample.policy, &self.activations[0]);
-        let (weights, bias) = network.layer(self.dense.len() + 1);
-        self.logits.resize(target.len(), 0.0);
-        self.row_set.score(
-            example.rows,
-            bias,
-            #[inline(always)]
-            |group| dots(simd, weights, group, trunk),
-            &mut self.logits,
-        );
-        let hit: f32 = self.logits.iter().zip(target).map(|(logit, share)| logit * share).sum();
-        let loss = softmax(&mut self.logits) - hit;
-
+    ) {
+        let trunk = &*self.activations[0];
+        let (weights, _) = network.layer(self.dense.len() + 1);
         let (rows, slopes) = self.row_set.latest();
         rows.iter().for_each(|&row| slopes[row as usize] = 0.0);
-        let rows_of_actions = example.rows.chunks_exact(example.rows.len() / target.len());
-        for ((own_rows, chance), share) in rows_of_actions.zip(&self.logits).zip(target) {
-            // A slope far below any that matters is dropped, or products with it would be subnormal and slow.
-            let slope = if (chance - share).abs() < 1e-12 { 0.0 } else { factor * (chance - share) };
+        for (own_rows, slope) in
+            example.rows.chunks_exact(example.rows.len() / by_logits.len()).zip(by_logits)
+        {
             own_rows.iter().for_each(|&row| slopes[usize::from(row)] += slope);
         }
         let rows = rows.iter().map(|&row| (row as usize, slopes[row as usize]));
@@ -159,7 +180,6 @@ impl NativeBackprop {
         let sums = &mut self.sums[..trunk.len()];
         sum_rows(simd, weights, &self.slopes[0], rows, sums);
         self.slopes[0].copy_from_slice(sums);
-        loss.into()
     }
 
     #[inline(always)]
@@ -174,64 +194,8 @@ impl NativeBackprop {
     }
 }
 
-impl Backprop for NativeBackprop {
-    fn run(
-        &mut self,
-        network: &Network,
-        examples: &[Example<'_>],
-        objective: Objective,
-        gradient: &mut [f32],
-    ) -> Losses {
-        for dense in &mut self.dense {
-            transpose(
-                &network.parameters()[dense.weight_place.clone()],
-                dense.bias_place.len(),
-                &mut dense.weights,
-            );
-            dense.gradient.fill(0.0);
-        }
-        let factors = objective.factors().map(|factor| factor as f32);
-        let losses = Arch::new().dispatch(Pass { backprop: self, network, examples, factors, gradient });
-        for dense in &self.dense {
-            transpose(
-                &dense.gradient,
-                dense.gradient.len() / dense.bias_place.len(),
-                &mut gradient[dense.weight_place.clone()],
-            );
-        }
-        losses
-    }
-}
-
-fn transpose(matrix: &[f32], columns: usize, out: &mut [f32]) {
+pub(super) fn transpose(matrix: &[f32], columns: usize, out: &mut [f32]) {
     for (column, out) in out.chunks_exact_mut(matrix.len() / columns).enumerate() {
         out.iter_mut().zip(matrix.chunks_exact(columns)).for_each(|(out, row)| *out = row[column]);
-    }
-}
-
-struct Pass<'a> {
-    backprop: &'a mut NativeBackprop,
-    network: &'a Network,
-    examples: &'a [Example<'a>],
-    factors: [f32; 3],
-    gradient: &'a mut [f32],
-}
-
-impl WithSimd for Pass<'_> {
-    type Output = Losses;
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) -> Losses {
-        let Self { backprop, network, examples, factors, gradient } = self;
-        let mut losses = Losses::default();
-        for example in examples {
-            backprop.forward(simd, network, example);
-            losses += backprop.value_backward(simd, &example.sample.value, factors, gradient);
-            if !example.sample.policy.is_empty() {
-                losses.policy += backprop.policy_backward(simd, network, example, factors[0], gradient);
-            }
-            backprop.first_layer_backward(simd, example, gradient);
-        }
-        losses
     }
 }

@@ -1,4 +1,4 @@
-//! The network in 16-bit integers, which is how searches play it.
+//! The sparse branch in 16-bit integers, which is how searches play it.
 //!
 //! Integer sums are exact, so the first layer can be worked out from any other state's by their difference alone,
 //! and the result is the same on every CPU.
@@ -6,14 +6,7 @@
 //! The scales suit the sums of a well-trained network. The evaluator checks each state against bounds that are worked
 //! out here, and plays in floats any state in which a sum would overflow.
 
-mod evaluator;
-mod integers;
-
-use std::sync::Arc;
-
-pub use evaluator::QuantisedEvaluator;
-
-use super::{Aligned, Network, VALUE_OUTPUTS};
+use crate::network::{Aligned, Network, VALUE_OUTPUTS};
 
 /// Rows are padded to whole vectors of the widest kind.
 const ROW_STEP: usize = 32;
@@ -26,35 +19,33 @@ const LARGEST_WEIGHT: f32 = 2047.0;
 
 /// Weights that read the first layer.
 #[derive(Debug)]
-struct Head {
-    weights: Aligned<i16>,
-    bias: Vec<f32>,
+pub(super) struct Head {
+    pub weights: Aligned<i16>,
+    pub bias: Vec<f32>,
     /// Turns a sum of products back into a real number.
-    unit: f32,
+    pub unit: f32,
 }
 
-/// A [`Network`] rounded for speed. It never changes, so all threads share one.
 #[derive(Debug)]
-pub struct QuantisedNetwork {
-    unrounded: Arc<Network>,
+pub struct RoundedWeights {
+    pub(super) inputs: usize,
     /// The first layer's width, padded.
-    width: usize,
+    pub(super) width: usize,
     /// A row for each input, and last the bias.
-    first: Aligned<i16>,
+    pub(super) first: Aligned<i16>,
     /// The largest absolute value in each of those rows.
-    row_peaks: Vec<u16>,
+    pub(super) row_peaks: Vec<u16>,
     /// Up to this activation, no sum of either head can overflow.
-    max_activation: i16,
+    pub(super) max_activation: i16,
     /// For each two units of the first layer, for each output, their two weights.
-    second: Head,
+    pub(super) second: Head,
     /// The narrow layers after that, as they are. Each weight is inputs × outputs.
-    rest: Vec<(Vec<f32>, Vec<f32>)>,
-    policy: Head,
+    pub(super) rest: Vec<(Vec<f32>, Vec<f32>)>,
+    pub(super) policy: Head,
 }
 
-impl QuantisedNetwork {
-    /// Rounds the weights.
-    pub fn new(network: &Arc<Network>) -> Self {
+impl RoundedWeights {
+    pub fn new(network: &Network) -> Self {
         let architecture = network.architecture();
         let (true_width, hidden_layers) = (architecture.width(), architecture.layers.len());
         let width = true_width.next_multiple_of(ROW_STEP);
@@ -102,12 +93,12 @@ impl QuantisedNetwork {
         let rest = (2..=hidden_layers)
             .map(|layer| network.layer(layer))
             .map(|(weights, bias)| (weights.to_vec(), bias.to_vec()));
-        let unrounded = Arc::clone(network);
-        Self { unrounded, width, first, row_peaks, max_activation, second, rest: rest.collect(), policy }
+        let inputs = architecture.inputs;
+        Self { inputs, width, first, row_peaks, max_activation, second, rest: rest.collect(), policy }
     }
 }
 
-fn peak(values: &[i16]) -> u16 {
+pub(super) fn peak(values: &[i16]) -> u16 {
     values.iter().map(|value| value.unsigned_abs()).fold(0, u16::max)
 }
 

@@ -3,8 +3,8 @@
 use evenboard_env::Feature;
 use pulp::Simd;
 
-use super::kernels::sum_rows;
-use super::{Architecture, Network};
+use crate::network::kernels::sum_rows;
+use crate::network::{Architecture, Network};
 
 /// The first state that a search evaluated for one side, with its sums before the ReLU. Later states start from
 /// these sums and never from each other's, so rounding errors do not pile up.

@@ -1,13 +1,17 @@
+//! Plays the rounded weights.
+
 use std::sync::Arc;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use evenboard_env::{Game, Observation, Player};
+use evenboard_env::Player;
+use evenboard_env::plumbing::list_bits;
 use pulp::Arch;
 
+use super::floats::FloatBranch;
 use super::integers::{Change, IntegerPass, IntegerSimd, apply_changes, dense, dots};
-use super::{QuantisedNetwork, peak};
-use crate::network::{Aligned, NetworkEvaluator, PolicyRows, RowSet, VALUE_OUTPUTS, kernels};
-use crate::{Evaluator, Query, Wdl};
+use super::rounding::{RoundedWeights, peak};
+use super::row_set::RowSet;
+use crate::network::{Aligned, Architecture, Network, VALUE_OUTPUTS, kernels};
 
 /// Begins the memo of a state that was played in floats. No pair of activations has these bits, as none is negative.
 const OVERFLOWED: f32 = -1.0;
@@ -32,27 +36,22 @@ struct Starts {
     has_first: bool,
 }
 
-/// Plays a [`QuantisedNetwork`] with the widest vectors that this CPU has. Its memo is the first hidden layer.
 #[derive(Debug)]
-pub struct QuantisedEvaluator {
-    network: Arc<QuantisedNetwork>,
-    arch: Arch,
+pub struct RoundedBranch {
+    network: Arc<RoundedWeights>,
     /// One for each side to move, since the inputs are from that side.
     starts: [Starts; 2],
     current: Accumulator,
     changes: Vec<Change>,
     products: Vec<i32>,
     activations: [Vec<f32>; 2],
-    policy_rows: PolicyRows,
     row_set: RowSet,
     /// For the states that overflow, with its memo.
-    floats: Option<(NetworkEvaluator, Vec<f32>)>,
+    floats: Option<(FloatBranch, Vec<f32>)>,
 }
 
-impl QuantisedEvaluator {
-    /// An evaluator for one thread.
-    pub fn new(network: Arc<QuantisedNetwork>) -> Self {
-        let architecture = network.unrounded.architecture();
+impl RoundedBranch {
+    pub fn new(network: Arc<RoundedWeights>, architecture: &Architecture) -> Self {
         let of_no_input = || {
             let mut sums = Aligned::zeros(network.width);
             sums.copy_from_slice(&network.first[architecture.inputs * network.width..]);
@@ -60,7 +59,6 @@ impl QuantisedEvaluator {
         };
         let widest = architecture.layers.iter().copied().max().unwrap_or_default();
         Self {
-            arch: Arch::new(),
             starts: Player::BOTH.map(|_| Starts {
                 first: of_no_input(),
                 last: of_no_input(),
@@ -70,106 +68,91 @@ impl QuantisedEvaluator {
             changes: vec![(0, 0); architecture.inputs],
             products: vec![0; network.second.weights.len() / network.width],
             activations: [vec![0.0; widest], vec![0.0; widest]],
-            policy_rows: PolicyRows::new(architecture),
             row_set: RowSet::new(architecture.policy_rows),
             floats: None,
             network,
         }
     }
 
-    /// The same, with other instructions than this CPU's best.
-    pub fn with_arch(self, arch: Arch) -> Self {
-        Self { arch, ..self }
+    pub fn memo_len(&self) -> usize {
+        self.network.width / 2
     }
 
-    /// Values a state with the unrounded weights, and gives their evaluator and its memo too.
-    #[cold]
-    fn value_in_floats<G: Game>(
+    /// Whether the policy of this memo's state needs its inputs again.
+    #[inline]
+    pub fn has_overflowed(memo: &[f32]) -> bool {
+        memo[0] == OVERFLOWED
+    }
+
+    pub fn begin_search(&mut self) {
+        self.starts.iter_mut().for_each(|starts| starts.has_first = false);
+    }
+
+    pub fn value(
         &mut self,
-        game: &G,
-        state: &G::State,
-    ) -> (Wdl, &mut NetworkEvaluator, &[f32]) {
-        let network = &self.network.unrounded;
-        let (evaluator, memo) = self.floats.get_or_insert_with(|| {
-            (NetworkEvaluator::new(Arc::clone(network)), vec![0.0; network.architecture().width()])
-        });
-        // Sums of floats depend on their order, so each state starts afresh.
-        Evaluator::<G>::begin_search(evaluator);
-        let mut wdl = Wdl::default();
-        evaluator.evaluate(game, &mut [Query::Value { state, memo, wdl: &mut wdl }]);
-        (wdl, evaluator, memo)
-    }
-
-    // These two are not generic over the game, so that the kernels are compiled once, with this crate's optimisation.
-    fn value(&mut self, mover: Player, memo: &mut [f32]) -> Option<Wdl> {
-        let arch = self.arch;
-        ValuePass { evaluator: self, mover, trunk: cast_slice_mut(memo) }.run(arch)
-    }
-
-    fn policy(
-        network: &QuantisedNetwork,
         arch: Arch,
-        row_set: &mut RowSet,
+        unrounded: &Network,
+        inputs: &[u64],
+        mover: Player,
+        memo: &mut [f32],
+    ) -> [f32; VALUE_OUTPUTS] {
+        self.current.inputs.copy_from_slice(inputs);
+        ValuePass { evaluator: self, mover, trunk: cast_slice_mut(memo) }.run(arch).unwrap_or_else(|| {
+            memo[0] = OVERFLOWED;
+            self.value_in_floats(arch, unrounded, inputs).0
+        })
+    }
+
+    pub fn policy(
+        &mut self,
+        arch: Arch,
+        unrounded: &Network,
+        inputs: &[u64],
         memo: &[f32],
         rows: &[u32],
         logits: &mut [f32],
     ) {
+        if Self::has_overflowed(memo) {
+            let (_, floats, memo) = self.value_in_floats(arch, unrounded, inputs);
+            return floats.policy(arch, unrounded, memo, rows, logits);
+        }
+        let Self { network, row_set, .. } = self;
         PolicyPass { network, row_set, trunk: cast_slice(memo), rows, logits }.run(arch);
     }
-}
 
-impl<G: Game> Evaluator<G> for QuantisedEvaluator {
-    #[inline]
-    fn evaluate(&mut self, game: &G, queries: &mut [Query<'_, G>]) {
-        for query in queries {
-            match query {
-                Query::Value { state, memo, wdl } => {
-                    let inputs = self.network.unrounded.architecture().inputs;
-                    game.observe(state, &mut Observation::new(&mut self.current.inputs, inputs));
-                    **wdl = self.value(game.mover(state), memo).unwrap_or_else(|| {
-                        memo[0] = OVERFLOWED;
-                        self.value_in_floats(game, state).0
-                    });
-                }
-                Query::Policy { state, memo, actions, logits } if memo[0] == OVERFLOWED => {
-                    let (_, evaluator, memo) = self.value_in_floats(game, state);
-                    evaluator.evaluate(game, &mut [Query::Policy { state, memo, actions, logits }]);
-                }
-                Query::Policy { state, memo, actions, logits } => {
-                    let rows = self.policy_rows.list(game, state, actions);
-                    Self::policy(&self.network, self.arch, &mut self.row_set, memo, rows, logits);
-                }
-            }
-        }
-    }
-
-    fn begin_search(&mut self) {
-        self.starts.iter_mut().for_each(|starts| starts.has_first = false);
-    }
-
-    fn memo_len(&self) -> usize {
-        self.network.width / 2
-    }
-
-    fn values_chance(&self) -> bool {
-        self.network.unrounded.architecture().values_chance
+    /// Values a state with the unrounded weights, and gives their branch and its memo too.
+    #[cold]
+    fn value_in_floats(
+        &mut self,
+        arch: Arch,
+        unrounded: &Network,
+        inputs: &[u64],
+    ) -> ([f32; VALUE_OUTPUTS], &mut FloatBranch, &[f32]) {
+        let architecture = unrounded.architecture();
+        let (floats, memo) = self
+            .floats
+            .get_or_insert_with(|| (FloatBranch::new(architecture), vec![0.0; architecture.width()]));
+        let mut features = Vec::new();
+        list_bits(inputs, &mut features);
+        // Sums of floats depend on their order, so each state starts afresh, and its side makes no difference.
+        floats.begin_search();
+        (floats.value(arch, unrounded, &features, Player::White, memo), floats, memo)
     }
 }
 
 struct ValuePass<'a> {
-    evaluator: &'a mut QuantisedEvaluator,
+    evaluator: &'a mut RoundedBranch,
     mover: Player,
     trunk: &'a mut [i16],
 }
 
 impl IntegerPass for ValuePass<'_> {
     /// `None` if a sum would overflow.
-    type Output = Option<Wdl>;
+    type Output = Option<[f32; VALUE_OUTPUTS]>;
 
     #[inline(always)]
-    fn with_simd<S: IntegerSimd>(self, simd: S) -> Option<Wdl> {
-        let QuantisedEvaluator { network, starts, current, changes, products, activations, .. } =
-            self.evaluator;
+    fn with_simd<S: IntegerSimd>(self, simd: S) -> Option<[f32; VALUE_OUTPUTS]> {
+        let RoundedBranch { network, starts, current, changes, products, activations, .. } = self.evaluator;
         let starts = &mut starts[self.mover.index()];
         let is_last_nearer =
             distance(&starts.last.inputs, &current.inputs) < distance(&starts.first.inputs, &current.inputs);
@@ -207,7 +190,7 @@ impl IntegerPass for ValuePass<'_> {
             }
             width = bias.len();
         }
-        Some(Wdl::from_logits([sums[0], sums[1], sums[2]]))
+        sums.first_chunk().copied()
     }
 }
 
@@ -225,9 +208,9 @@ fn range(sums: &[i16]) -> [i32; 2] {
 
 /// The same for the first layer of these inputs, summed in 32 bits.
 #[inline(always)]
-fn wide_range(network: &QuantisedNetwork, inputs: &[u64]) -> [i32; 2] {
+fn wide_range(network: &RoundedWeights, inputs: &[u64]) -> [i32; 2] {
     let row = |input: usize| &network.first[input * network.width..][..network.width];
-    let bias = row(network.unrounded.architecture().inputs);
+    let bias = row(network.inputs);
     let mut sums: Vec<i32> = bias.iter().map(|&bias| bias.into()).collect();
     for (word, mut bits) in inputs.iter().copied().enumerate() {
         while bits != 0 {
@@ -276,7 +259,7 @@ fn list_changes(before: &[u64], now: &[u64], changes: &mut [Change]) -> usize {
 }
 
 struct PolicyPass<'a> {
-    network: &'a QuantisedNetwork,
+    network: &'a RoundedWeights,
     row_set: &'a mut RowSet,
     trunk: &'a [i16],
     rows: &'a [u32],
@@ -288,7 +271,7 @@ impl IntegerPass for PolicyPass<'_> {
 
     #[inline(always)]
     fn with_simd<S: IntegerSimd>(self, simd: S) {
-        let Self { network: QuantisedNetwork { policy, .. }, row_set, trunk, rows, logits } = self;
+        let Self { network: RoundedWeights { policy, .. }, row_set, trunk, rows, logits } = self;
         let weights: &[i16] = &policy.weights;
         row_set.score(
             rows,

@@ -1,5 +1,5 @@
-use super::architecture::PARTS;
-use super::policy_rows::INDEX_AND_PATTERNS;
+use crate::network::architecture::PARTS;
+use crate::network::policy_rows::INDEX_AND_PATTERNS;
 
 /// The distinct rows of one position's actions, with a score for each. Many actions share rows.
 #[derive(Clone, Debug)]

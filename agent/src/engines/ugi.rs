@@ -1,26 +1,17 @@
 //! An outside engine as an agent, over the Universal Game Interface.
 
-mod options;
-mod process;
-
 use std::time::{Duration, Instant};
 
 use evenboard_env::{Action, Game, GameRng, Variant};
-pub(crate) use options::EngineOptions;
-use process::Process;
 
+use super::EngineOptions;
+use super::process::Process;
 use crate::agent::require_decision;
-use crate::{Agent, AgentError, Contestant};
+use crate::{Agent, AgentError};
 use evenboard_support::lines::excerpt;
 use evenboard_support::names::expected;
 
 const MAX_OPTIONS: usize = 10_000;
-
-/// The engine as a player of `variant`. No process starts until it is seated.
-pub(crate) fn contestant<G: Game>(name: &str, options: &EngineOptions, variant: &Variant) -> Contestant<G> {
-    let (own_name, options, variant) = (name.to_owned(), options.clone(), variant.clone());
-    Contestant::new(name, move || Ok(Box::new(Engine::start(&own_name, options.clone(), &variant)?)))
-}
 
 /// The name in a line such as `option name Skill Level type spin`.
 fn option_name(line: &str) -> Option<String> {
@@ -30,18 +21,15 @@ fn option_name(line: &str) -> Option<String> {
     is_option.then(|| excerpt(&name.join(" ")))
 }
 
-struct Engine {
+pub(super) struct Engine {
     name: String,
     options: EngineOptions,
     process: Process,
 }
 
 impl Engine {
-    fn start(name: &str, options: EngineOptions, variant: &Variant) -> Result<Self, AgentError> {
-        let process = Process::start(&options.command).map_err(|error| AgentError::Spec {
-            agent: name.to_owned(),
-            reason: format!("cannot start `{}`: {error}", options.command[0]),
-        })?;
+    pub fn start(name: &str, options: EngineOptions, variant: &Variant) -> Result<Self, AgentError> {
+        let process = Process::start(name, &options.command)?;
         let mut engine = Self { name: name.to_owned(), options, process };
         let mut offered = Vec::new();
         engine.ask("ugi", "ugiok", Duration::ZERO, |line| {
@@ -90,8 +78,7 @@ impl Engine {
     }
 
     fn failure(&self, what: &str) -> AgentError {
-        let remark = self.process.last_remark().map(|remark| format!("; it last said: {remark}"));
-        AgentError::Failed(format!("the engine `{}` {what}{}", self.name, remark.unwrap_or_default()))
+        self.process.failure(&self.name, what)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What follows `ugi:`, which is `COMMAND[:key=value,...]`.
+//! An engine's text: `PROTOCOL:COMMAND[:key=value,...]`.
 
 use std::time::Duration;
 
@@ -8,11 +8,37 @@ use evenboard_support::names::normalise;
 const KEYS: [(&str, u32); 4] = [("ms", 3_600_000), ("nodes", u32::MAX), ("depth", 1000), ("timeout", 86_400)];
 const DEFAULT_MILLISECONDS: u32 = 100;
 const DEFAULT_TIMEOUT_SECONDS: u32 = 10;
+/// A GTP engine thinks for as long as its own settings say.
+const GTP_TIMEOUT_SECONDS: u32 = 120;
 /// As in Cute Chess, `option.NAME=VALUE` sets an option of the engine's own.
 const OPTION_PREFIX: &str = "option.";
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Protocol {
+    Ugi,
+    Gtp,
+}
+
+impl Protocol {
+    /// The protocol that an agent's text begins with, and what follows it.
+    pub fn split(text: &str) -> Option<(Self, &str)> {
+        let (scheme, rest) = text.split_once(':')?;
+        let protocol =
+            [Self::Ugi, Self::Gtp].into_iter().find(|own| own.name().eq_ignore_ascii_case(scheme))?;
+        Some((protocol, rest))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Ugi => "ugi",
+            Self::Gtp => "gtp",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct EngineOptions {
+    pub protocol: Protocol,
     /// The program, then its arguments. Never empty.
     pub command: Vec<String>,
     pub time: Option<Duration>,
@@ -31,7 +57,7 @@ enum Setting<'a> {
 }
 
 impl EngineOptions {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(protocol: Protocol, text: &str) -> Result<Self, String> {
         let (command, settings) = split(text);
         let mut values = [None; KEYS.len()];
         let mut own = Vec::new();
@@ -56,13 +82,20 @@ impl EngineOptions {
         let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
         let command = shlex::split(&command).ok_or("the command has a quote that is not closed")?;
         if command.is_empty() {
-            return Err("a command must follow `ugi:`".to_owned());
+            return Err(format!("a command must follow `{}:`", protocol.name()));
         }
         let [milliseconds, nodes, depth, timeout] = values;
+        if protocol == Protocol::Gtp && (milliseconds.or(nodes).or(depth).is_some() || !own.is_empty()) {
+            return Err(
+                "a GTP engine takes only `timeout` here; set its strength in its own command".to_owned()
+            );
+        }
+        let usual_timeout =
+            if protocol == Protocol::Gtp { GTP_TIMEOUT_SECONDS } else { DEFAULT_TIMEOUT_SECONDS };
         let milliseconds = milliseconds.or(nodes.or(depth).is_none().then_some(DEFAULT_MILLISECONDS));
         let time = milliseconds.map(|milliseconds| Duration::from_millis(milliseconds.into()));
-        let timeout = Duration::from_secs(timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into());
-        Ok(Self { command, time, nodes, depth, timeout, own })
+        let timeout = Duration::from_secs(timeout.unwrap_or(usual_timeout).into());
+        Ok(Self { protocol, command, time, nodes, depth, timeout, own })
     }
 
     /// The line that starts a search.
@@ -103,7 +136,7 @@ mod tests {
             ("engine a:b:depth=3,MS=20", "a:b", "go movetime 20 depth 3"),
             ("engine $HOME;*", "$HOME;*", "go movetime 100"),
         ] {
-            let settings = EngineOptions::parse(text).unwrap();
+            let settings = EngineOptions::parse(Protocol::Ugi, text).unwrap();
             assert_eq!((settings.command.last().unwrap().as_str(), settings.go().as_str()), (last_word, go));
         }
     }
