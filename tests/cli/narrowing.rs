@@ -41,7 +41,7 @@ fn the_defaults_suit_the_length_of_the_game_and_yield_to_the_user() {
     let spec = |source: &str| sandbox.json(&format!("study {source} --plan"))[0]["spec"].clone();
     let has = |spec: &Value, line: &str| spec["recipe"].as_str().unwrap().contains(&format!("\n{line}\n"));
     let (full, tiny) = (spec("first-to-8"), spec("first-to-8 --set variant.width=2"));
-    assert!(full["method"]["sims"] == 32 && has(&full, "games = 10000") && has(&full, "reuse = 1.3"));
+    assert!(full["method"]["sims"] == 32 && has(&full, "games = 10000") && has(&full, "reuse = 1.5"));
     assert!(tiny["method"]["sims"] == 1024 && has(&tiny, "games = 15000") && has(&tiny, "reuse = 4.0"));
     let wider = spec("connect-four:width=6,height=4");
     assert!(

@@ -53,7 +53,13 @@ fn each_bot_was_made_by_its_config() {
         for (key, value) in
             recipe.iter().filter(|(key, _)| !["variant", "format_version"].contains(&key.as_str()))
         {
-            assert_eq!(config[key], *value, "{name}: {key}");
+            // A table may have gained keys since, which migrations give the values that change nothing.
+            match value.as_object() {
+                Some(table) => table.iter().for_each(|(inner, value)| {
+                    assert_eq!(config[key][inner], *value, "{name}: {key}.{inner}")
+                }),
+                None => assert_eq!(config[key], *value, "{name}: {key}"),
+            }
         }
     }
 }

@@ -114,15 +114,13 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
         SearchSettings::for_play(&self.style, self.method, simulations)
     }
 
-    fn win_without_search(
-        &self,
-        game: &G,
-        state: &G::State,
-        began: Instant,
-        rng: &mut GameRng,
-    ) -> Option<Action> {
+    fn win_without_search(&self, game: &G, state: &G::State, began: Instant) -> Option<Action> {
         if self.effort.work.is_some_and(|work| work <= 1) {
             return None;
+        }
+        let at_once = game.winning_action(state, &self.actions);
+        if at_once.is_some() || self.method == SearchMethod::Gumbel {
+            return at_once;
         }
         let by_work = self.effort.work.map(|work| u64::from(work) * PARAMS.endgame_steps_per_evaluation);
         let time = self.effort.time.map(|time| time.mul_f32(PARAMS.endgame_time_share));
@@ -132,7 +130,7 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
             flags: self.effort.stop.iter().cloned().collect(),
             clock: time.map(|time| (began, time)),
         };
-        game.winning_action(state, &self.actions).or_else(|| proven_win(game, state, steps, interrupt, rng))
+        proven_win(game, state, steps, interrupt)
     }
 
     /// Sequential halving must know its budget, so a search against the clock runs in batches that double.
@@ -177,7 +175,7 @@ impl<G: Game, E: Evaluator<G> + Send> Agent<G> for SearchAgent<G, E> {
         require_decision(game, state)?;
         game.legal_actions(state, &mut self.actions);
         let began = Instant::now();
-        if let Some(action) = self.win_without_search(game, state, began, rng) {
+        if let Some(action) = self.win_without_search(game, state, began) {
             self.estimate = Some(Wdl { win: 1.0, ..Wdl::default() });
             self.line = vec![action];
             return Ok(action);

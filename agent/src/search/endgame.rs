@@ -13,9 +13,8 @@ pub(super) fn proven_win<G: Game>(
     state: &G::State,
     steps: u64,
     interrupt: Interrupt,
-    rng: &mut GameRng,
 ) -> Option<Action> {
-    if !seems_within_reach(game, state, steps, rng) {
+    if !seems_within_reach(game, state, steps) {
         return None;
     }
     let won = Outcome::win(game.mover(state)).score(Player::White);
@@ -34,7 +33,9 @@ pub(super) fn proven_win<G: Game>(
 
 /// The product of the numbers of actions along one random game estimates the size of the tree (Knuth, 1975), and
 /// alpha-beta visits about its square root.
-fn seems_within_reach<G: Game>(game: &G, state: &G::State, steps: u64, rng: &mut GameRng) -> bool {
+fn seems_within_reach<G: Game>(game: &G, state: &G::State, steps: u64) -> bool {
+    // A generator of its own leaves the agent's other choices as they would be without the try.
+    let mut rng = GameRng::new(steps);
     let mut state = state.clone();
     let mut actions = Vec::new();
     let mut size = 1.0;

@@ -69,17 +69,19 @@ impl Config {
     }
 
     fn tune_for_study(&mut self, profile: &GameProfile) {
-        if matches!(self.budget, Budget::Games(_)) {
-            self.budget = self.budget.times(STUDY_SHARE);
-        }
         if profile.is_short() {
-            search_widely(&mut self.settings, profile);
+            let most = search_widely(&mut self.settings, profile);
+            if let Budget::Games(games) = &mut self.budget {
+                *games = most.min(*games);
+            }
+        } else if matches!(self.budget, Budget::Games(_)) {
+            self.budget = self.budget.times(STUDY_SHARE);
         }
     }
 }
 
-/// One missed refutation changes the verdict on a short game, so its bots search widely.
-fn search_widely(keys: &mut TrainingKeys, profile: &GameProfile) {
+/// One missed refutation changes the verdict on a short game, so its bots search widely. Gives the most games for each.
+fn search_widely(keys: &mut TrainingKeys, profile: &GameProfile) -> u64 {
     let TrainingKeys { selfplay, targets, learner, play, .. } = keys;
     // Low scales and a softened prior keep the search wide, so that a bot meets the refutation of its favourite line.
     selfplay.value_scale = 0.15;
@@ -98,10 +100,16 @@ fn search_widely(keys: &mut TrainingKeys, profile: &GameProfile) {
     learner.batch_size = learner.batch_size.min(256);
     learner.learning_rate = 0.004;
     learner.value_weight = 4.0;
-    // Many short openings leave no first move that a bot has not had to answer. With few actions they are too much
-    // alike to lead it into the traps that a deep search finds.
-    (selfplay.simulations, selfplay.opening_length) =
-        if profile.branching < NARROW_BRANCHING { (24, 12) } else { (12, 6) };
+    if profile.branching < NARROW_BRANCHING {
+        // Short openings are too few here to lead a bot into the traps that a deep search finds.
+        selfplay.simulations = 24;
+        selfplay.opening_length = 12;
+        return 15_000;
+    }
+    // Many short openings leave no first move that a bot has not had to answer.
+    selfplay.simulations = 12;
+    selfplay.opening_length = 6;
+    25_000
 }
 
 /// A position's features and actions grow with the board, so a larger board keeps fewer, though at least two rounds.

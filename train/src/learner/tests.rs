@@ -136,7 +136,9 @@ fn both_learners_take_the_same_steps() {
         let [parameters, ..] = learner.parameters_and_moments();
         parameters
     });
-    let distance =
-        |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| (a - b).abs()).sum::<f32>();
-    assert!(distance(&own, &by_tch) < 0.002 * distance(&own, network.parameters()));
+    // Where a gradient is zero but for rounding, Adam blows that rounding up to a whole step.
+    let count_apart =
+        |other: &[f32], gap: f32| own.iter().zip(other).filter(|(a, b)| (*a - *b).abs() > gap).count();
+    let [apart, moved] = [count_apart(&by_tch, 1e-5), count_apart(network.parameters(), 1e-3)];
+    assert!(apart * 50 < moved, "{apart} {moved}");
 }
