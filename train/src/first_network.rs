@@ -22,11 +22,11 @@ pub(crate) fn in_run_encoding<G: Game>(game: &G, settings: &TrainingKeys) -> Res
     }
 }
 
-/// The keys that give a bot's network its shape.
-pub(crate) fn network_keys_of(bot: &Bot) -> NetworkKeys {
+/// The keys that give a bot's network its shape in a game.
+pub(crate) fn network_keys_of<G: Game>(bot: &Bot, game: &G) -> NetworkKeys {
     let cells = bot.network().architecture().cells.as_ref();
     NetworkKeys {
-        encoding: bot.encoding_version(),
+        encoding: bot.in_own_encoding(game).encoding().version,
         layers: bot.layers().to_vec(),
         channels: cells.map_or(0, |cells| cells.channels),
         blocks: cells.map_or(0, |cells| cells.blocks),
@@ -66,7 +66,7 @@ pub(crate) fn first_network<G: Game>(game: &G, config: &Config) -> Result<Arc<Ne
     let rng = &mut GameRng::stream(config.seed(), 0, "weights");
     let Some(path) = &config.init else { return Ok(Arc::new(Network::random(architecture, rng))) };
     let bot = Bot::load(path).map_err(|error| TrainError::setting("init", error))?;
-    let NetworkKeys { layers, channels, blocks, .. } = network_keys_of(&bot);
+    let NetworkKeys { layers, channels, blocks, .. } = network_keys_of(&bot, game);
     let given = &config.settings.network;
     let refuse = |keys: String| {
         TrainError::setting("init", format!("{} has another shape; set {keys}", path.display()))
@@ -74,13 +74,7 @@ pub(crate) fn first_network<G: Game>(game: &G, config: &Config) -> Result<Arc<Ne
     if channels != given.channels || channels > 0 && blocks != given.blocks {
         return Err(refuse(format!("network.channels = {channels} and network.blocks = {blocks}")));
     }
-    let network = match bot.network_for(game) {
-        Ok(network) => network,
-        Err(error) => {
-            let resized = bot.network().on_other_board(&architecture, rng);
-            return resized.map(Arc::new).ok_or_else(|| TrainError::setting("init", error));
-        }
-    };
+    let network = bot.network_for(game).map_err(|error| TrainError::setting("init", error))?;
     if layers != given.layers {
         return Err(refuse(format!("network.layers = {layers:?}")));
     }

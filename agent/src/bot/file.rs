@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::{Bot, hash_of, serialize_tensors};
 use crate::network::cells::CellShape;
-use crate::network::{Architecture, Network, table_sizes};
+use crate::network::{Architecture, Layout, Network, table_sizes};
 use crate::{AgentError, PlayStyle};
 use evenboard_support::files::{read_bytes, write_atomically};
 use evenboard_support::format::check_version;
@@ -135,8 +135,10 @@ impl Bot {
             self.rules.as_ref().and_then(|game| game.rules_text()).map(|rules| ("rules", rules.to_owned()));
         let fingerprint = (self.fingerprint != 0).then(|| ("fingerprint", self.fingerprint.to_string()));
         let cells = architecture.cells.as_ref().map(|cells| ("cells", json!(cells).to_string()));
+        let layout = self.layout.as_deref().map(|layout| ("layout", json!(layout).to_string()));
         let metadata = metadata
             .into_iter()
+            .chain(layout)
             .chain(cells)
             .chain(rules)
             .chain(fingerprint)
@@ -190,7 +192,13 @@ fn decode(bytes: &[u8]) -> Result<Bot, DecodeError> {
         .map(remember)
         .transpose()
         .map_err(|error| DecodeError::Unsupported(format!("has rules that cannot be read: {error}")))?;
+    let layout: Option<Layout> =
+        metadata.0.contains_key("layout").then(|| metadata.json("layout")).transpose()?;
+    if layout.as_ref().is_some_and(|layout| !layout.describes(network.architecture())) {
+        return Err(DecodeError::Damaged("metadata `layout` is not that of its network".to_owned()));
+    }
     Ok(Bot {
+        layout: layout.map(Arc::new),
         rules: game,
         fingerprint: metadata.json("fingerprint").unwrap_or_default(),
         network: Arc::new(network),

@@ -6,11 +6,11 @@ use evenboard_env::Game;
 
 use super::Bot;
 use crate::network::cells::CellShape;
-use crate::network::{Architecture, Network};
+use crate::network::{Architecture, Layout, Network};
 use crate::{AgentError, Evaluator, Query};
 
 impl Bot {
-    /// Refuses another game, or inputs that mean something else. Other rules of the same game are playable.
+    /// Refuses another game, or unnamed inputs that mean something else. Other rules of the same game are playable.
     pub fn check_fits<G: Game>(&self, game: &G) -> Result<(), AgentError> {
         self.network_for(&self.in_own_encoding(game)).map(drop)
     }
@@ -20,7 +20,7 @@ impl Bot {
         game.in_encoding(self.encoding).unwrap_or_else(|| game.clone())
     }
 
-    /// Its network in the game's encoding. Inputs and actions that a game added to an earlier one get zero weights.
+    /// Its network in the game's encoding. Inputs and actions that it was not trained with get zero weights.
     pub fn network_for<G: Game>(&self, game: &G) -> Result<Arc<Network>, AgentError> {
         let trained_on = self.variant.split(':').next().unwrap_or_default();
         let asked = game.variant().spec().name;
@@ -32,15 +32,17 @@ impl Bot {
         let encoding = game.encoding();
         let own = self.network.architecture();
         let cells = own.cells.as_ref().and_then(|cells| CellShape::new(game, cells.channels, cells.blocks));
-        if cells != own.cells {
+        if cells.is_some() != own.cells.is_some() {
             return Err(AgentError::Mismatch(self.why_unfit(game)));
         }
         let needed = Architecture::new(&encoding, &own.layers, cells, own.reads_patterns)
             .map_err(AgentError::Mismatch)?;
         let means_the_same =
             self.fingerprint == encoding.fingerprint && (needed.values_chance || !own.values_chance);
-        let is_same_size = (own.inputs, own.policy_rows) == (needed.inputs, needed.policy_rows);
+        let is_same_size =
+            (own.inputs, own.policy_rows, &own.cells) == (needed.inputs, needed.policy_rows, &needed.cells);
         let has_grown = self.encoding < encoding.version
+            && own.cells.is_none()
             && own.inputs <= needed.inputs
             && (own.policy_rows == needed.policy_rows
                 || own.policy_rows < needed.policy_rows && !own.reads_patterns);
@@ -48,6 +50,12 @@ impl Bot {
             Ok(Arc::clone(&self.network))
         } else if means_the_same && has_grown {
             Ok(Arc::new(self.network.padded(Architecture { values_chance: own.values_chance, ..needed })))
+        } else if let Some((old, new)) = self.layout.as_deref().zip(Layout::of(game))
+            && self.encoding == encoding.version
+            && new.describes(&needed)
+        {
+            let values_chance = own.values_chance && needed.values_chance;
+            Ok(Arc::new(self.network.adapted(old, &new, Architecture { values_chance, ..needed })))
         } else {
             Err(AgentError::Mismatch(self.why_unfit(game)))
         }

@@ -17,7 +17,7 @@ pub use tensors::serialize_tensors;
 
 use crate::agent::require_decision;
 use crate::luck::AppraisingNetwork;
-use crate::network::{Architecture, Network, NetworkEvaluator, QuantisedNetwork};
+use crate::network::{Architecture, Layout, Network, NetworkEvaluator, QuantisedNetwork};
 use crate::{AgentError, Contestant, Effort, Evaluator, PlayStyle, Query, SearchAgent, SearchMethod, Wdl};
 
 const UNTRAINED_LAYERS: [usize; 2] = [128, 32];
@@ -31,6 +31,7 @@ pub struct Bot {
     rules: Option<GameSpec>,
     encoding: u32,
     fingerprint: u64,
+    layout: Option<Arc<Layout>>,
     style: PlayStyle,
     training: serde_json::Value,
     hash: String,
@@ -55,6 +56,7 @@ impl Bot {
             rules: spec.rules_text().map(|_| spec.clone()),
             encoding: game.encoding().version,
             fingerprint: game.encoding().fingerprint,
+            layout: Layout::of(game).map(Arc::new),
             style,
             training,
         }

@@ -1,5 +1,6 @@
 //! The network, as our own code plays it.
 
+mod adapting;
 mod aligned;
 mod architecture;
 pub mod cells;
@@ -8,10 +9,10 @@ pub mod kernels;
 mod policy_rows;
 mod sparse;
 
+pub(crate) use adapting::Layout;
 pub use aligned::Aligned;
 pub use architecture::{Architecture, TensorSlot, VALUE_OUTPUTS};
 pub(crate) use architecture::{table_sizes, table_starts};
-use cells::CellShape;
 pub use evaluator::{NetworkEvaluator, QuantisedNetwork};
 use evenboard_env::GameRng;
 pub use policy_rows::PolicyRows;
@@ -58,33 +59,6 @@ impl Network {
                 cells.randomise(&architecture.cell_tensors(cells), parameters, rng);
             }
         })
-    }
-
-    /// Its branch over cells on the board of another architecture, beside an untrained sparse branch. `None` unless
-    /// the two branches differ only in their boards.
-    pub fn on_other_board(&self, architecture: &Architecture, rng: &mut GameRng) -> Option<Self> {
-        let own = self.architecture.cells.as_ref()?;
-        let other = architecture.cells.as_ref()?;
-        let resized =
-            CellShape { ranks: own.ranks, files: own.files, gaps: own.gaps.clone(), ..other.clone() };
-        if resized != *own {
-            return None;
-        }
-        let mut network = Self::random(architecture.clone(), rng);
-        let places = self.architecture.cell_tensors(own).places;
-        let slots = network.slots[architecture.sparse_tensors()..].iter();
-        for (slot, own_slot) in slots.zip(&self.slots[self.architecture.sparse_tensors()..]) {
-            let from = &self.parameters[own_slot.range.clone()];
-            let to = &mut network.parameters[slot.range.clone()];
-            if own_slot.range == places {
-                for (row, place) in to.chunks_exact_mut(own.channels).zip(other.places_on(own)) {
-                    row.copy_from_slice(&from[place * own.channels..][..own.channels]);
-                }
-            } else {
-                to.copy_from_slice(from);
-            }
-        }
-        Some(network)
     }
 
     /// The same weights in an architecture with as many inputs and policy rows or more. The new rows are zero.

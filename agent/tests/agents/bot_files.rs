@@ -146,7 +146,6 @@ fn a_branch_over_cells_is_stored_whole_and_its_damage_is_named() {
     let file = bot.to_bytes(Precision::Full);
     let read = Bot::from_bytes(&file, "").unwrap();
     assert_eq!(read.evaluate(&game, &game.start()).unwrap(), bot.evaluate(&game, &game.start()).unwrap());
-    assert!(read.check_fits(&AnyGame::parse("y:size=5").unwrap()).is_err());
     for (from, to, message) in [
         (r#"channels\":16"#, r#"channels\":17"#, "describes no network"),
         (r#"ranks\":4"#, r#"ranks\":0"#, "describes no network"),
@@ -154,5 +153,50 @@ fn a_branch_over_cells_is_stored_whole_and_its_damage_is_named() {
     ] {
         let error = Bot::from_bytes(&replaced(&file, from, to), "").unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
+    }
+}
+
+/// An untrained bot with both branches.
+fn named_bot(game: &AnyGame) -> Bot {
+    let architecture =
+        Architecture::new(&game.encoding(), &[32], CellShape::new(game, 16, 1), false).unwrap();
+    let network = Arc::new(Network::random(architecture, &mut GameRng::new(1)));
+    let file = Bot::new(game, network, PlayStyle::default(), Default::default()).to_bytes(Precision::Full);
+    Bot::from_bytes(&file, "").unwrap()
+}
+
+#[test]
+fn a_rule_that_adds_inputs_and_actions_leaves_a_bots_view_as_it_was() {
+    let edited = |changes: &str| {
+        let spec =
+            evenboard_env::plumbing::remember(&format!("name = 'edited'\nextends = 'clobber'\n{changes}"));
+        AnyGame::new(evenboard_env::Variant::new(&spec.unwrap())).unwrap().in_encoding(2).unwrap()
+    };
+    let before = edited("");
+    let bot = named_bot(&before);
+    let (wdl, logits) = bot.evaluate(&before, &before.start()).unwrap();
+    for changes in ["endings.length.count = 500", "endings.row.count = 5"] {
+        let after = edited(changes);
+        assert_ne!(after.encoding().inputs, before.encoding().inputs, "{changes}");
+        let (own_wdl, own_logits) = bot.evaluate(&after, &after.start()).unwrap();
+        assert!((own_wdl.win - wdl.win).abs() < 1e-6, "{changes}");
+        assert!(own_logits.iter().zip(&logits).all(|(own, other)| (own - other).abs() < 1e-6), "{changes}");
+    }
+}
+
+#[test]
+fn a_bot_with_named_inputs_plays_every_variant_of_its_game_and_no_other_game() {
+    for (own, other) in [
+        ("chess", "chess:one-square-pawns=true"),
+        ("hex:size=5", "hex:size=8,pie=true"),
+        ("breakthrough", "breakthrough:width=3,height=10"),
+        ("havannah:size=4", "havannah:size=3"),
+    ] {
+        let bot = named_bot(&game(own).in_encoding(2).unwrap());
+        let other = game(other);
+        let mut agent = bot.contestant(&other, "", Effort::work(8)).unwrap().spawn().unwrap();
+        let action = agent.act(&other, &other.start(), &mut GameRng::new(1)).unwrap();
+        assert!(other.actions(&other.start()).contains(&action), "{own}");
+        assert!(bot.check_fits(&game("y:size=5")).is_err(), "{own}");
     }
 }

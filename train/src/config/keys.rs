@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::TrainError;
 
+pub(super) const MAX_BATCH_SIZE: usize = 16_384;
 /// The learner that this build has by default.
 const DEFAULT_LEARNER: Backend = if cfg!(feature = "tch") { Backend::Tch } else { Backend::Native };
 
@@ -91,9 +92,6 @@ tunables! {
         /// The share of games that branch off: the raw policy plays a game, and the search takes over at a random
         /// point of it, half of the time after a random action.
         branch_share: f64 = 0.0, 0.0..=1.0;
-        /// Simulations for each decision of a set-up, where many actions are nearly equal. With 0 it is searched as the
-        /// rest is.
-        setup_simulations: u32 = 0, 0..=10_000;
         /// The share of games in which one side plays some of its early actions at random, so that the bot meets
         /// lopsided positions.
         careless_share: f64 = 0.0, 0.0..=1.0;
@@ -134,7 +132,7 @@ tunables! {
         /// How often each position is learned from, on average.
         reuse: f64 = 2.0, 0.01..=100.0;
         /// Positions in each step.
-        batch_size: usize = 512, 1..=16_384;
+        batch_size: usize = 512, 1..=MAX_BATCH_SIZE;
         /// The rate at first.
         learning_rate: f64 = 0.002, 0.0..=1.0;
         /// The share of the run after which the rate falls, in a straight line.

@@ -64,7 +64,6 @@ fn to_format_2(table: &mut Table) {
         ("network.blocks", 4.into()),
         ("network.patterns", false.into()),
         ("selfplay.branch_share", 0.0.into()),
-        ("selfplay.setup_simulations", 0.into()),
         ("selfplay.cheap_share", 0.0.into()),
         ("selfplay.cheap_simulations", 4.into()),
         ("selfplay.cheap_policy", false.into()),

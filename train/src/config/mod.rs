@@ -280,6 +280,7 @@ impl Config {
             name => {
                 self.settings.assign(key, value)?;
                 self.given.insert(name.to_owned());
+                self.keep_a_branch();
                 Ok(())
             }
         }

@@ -19,6 +19,9 @@ const CELLS_FOR_EACH_KIND: usize = 45;
 /// With this many placements to choose from, the sparse branch adds nothing to that.
 const MANY_PLACEMENTS: f64 = 15.0;
 
+/// The sparse branch where it stands alone.
+pub(super) const SPARSE_LAYERS: [usize; 2] = [128, 16];
+
 /// What a run should cost, in microseconds of one core.
 const RUN_COST: f64 = 240e6;
 /// What a position costs to search and to learn from, and what each cell adds in a branch over cells.
@@ -93,7 +96,7 @@ fn network<G: Game>(game: &G, profile: &GameProfile) -> NetworkKeys {
     let layers = match has_cells {
         true if has_many_placements(profile) => Vec::new(),
         true => vec![64, 16],
-        false => vec![128, 16],
+        false => SPARSE_LAYERS.to_vec(),
     };
     NetworkKeys {
         encoding: if is_file { game.encoding().version } else { 0 },

@@ -2,7 +2,8 @@
 
 use evenboard_support::names::normalise;
 
-use super::keys::{NetworkKeys, TrainingKeys};
+use super::keys::{MAX_BATCH_SIZE, NetworkKeys, TrainingKeys};
+use super::recipe::SPARSE_LAYERS;
 use super::{Budget, Config};
 
 /// The longest run, on two cores, that a game's defaults suit.
@@ -16,6 +17,8 @@ const MAX_GROWN_WIDTH: usize = 512;
 const WIDE: usize = 256;
 /// The branch over cells grows deeper up to this many blocks, and then twice as wide.
 const MAX_GROWN_BLOCKS: usize = 6;
+const MAX_GROWN_CHANNELS: usize = 32;
+const MAX_BATCH_DOUBLINGS: f64 = 2.0;
 
 /// A game's defaults, and the budget that they are meant for.
 #[derive(Clone, Debug)]
@@ -48,7 +51,7 @@ impl Sizing {
         // The blocks are only part of the branch's cost, so they grow faster than the whole.
         let blocks = (network.blocks as f64 * growth.powf(1.3)).round() as usize;
         if network.channels > 0 && blocks > MAX_GROWN_BLOCKS.max(network.blocks) {
-            network.channels = (2 * network.channels).min(32).max(network.channels);
+            network.channels = (2 * network.channels).min(MAX_GROWN_CHANNELS).max(network.channels);
             network.blocks = (blocks / 2).min(MAX_GROWN_BLOCKS).max(network.blocks);
         } else if network.channels > 0 {
             network.blocks = blocks;
@@ -59,13 +62,20 @@ impl Sizing {
 
 impl Config {
     pub(super) fn follow_budget(&mut self) {
-        let Some(sizing) = self.sizing.clone() else { return };
-        self.inherit_network(&sizing.network_for(self.budget));
+        let Some(sizing) = &self.sizing else { return };
+        let mut keys = sizing.usual.clone();
+        keys.network = sizing.network_for(self.budget);
         // A long run has steps to spare, and larger batches keep more threads busy.
+        let doublings = sizing.growth(self.budget).log2().round().min(MAX_BATCH_DOUBLINGS) as u32;
+        keys.learner.batch_size = (keys.learner.batch_size << doublings).min(MAX_BATCH_SIZE);
+        self.inherit_sizes(&keys);
+    }
+
+    /// Takes all that follows the budget from other keys, apart from what the config gives itself.
+    pub(crate) fn inherit_sizes(&mut self, keys: &TrainingKeys) {
+        self.inherit_network(&keys.network);
         if !self.gives("learner.batch_size") {
-            let times = 1 << (sizing.growth(self.budget).log2().round() as u32).min(3);
-            self.settings.learner.batch_size =
-                (times * sizing.usual.learner.batch_size).min(1024).max(sizing.usual.learner.batch_size);
+            self.settings.learner.batch_size = keys.learner.batch_size;
         }
     }
 
@@ -80,6 +90,15 @@ impl Config {
             blocks: source("network.blocks").blocks,
             ..own.clone()
         };
+        self.keep_a_branch();
+    }
+
+    /// Where the branch over cells stood alone and is switched off, the sparse one takes its place.
+    pub(super) fn keep_a_branch(&mut self) {
+        let NetworkKeys { layers, channels: 0, .. } = &self.settings.network else { return };
+        if layers.is_empty() && !self.gives("network.layers") {
+            self.settings.network.layers = SPARSE_LAYERS.to_vec();
+        }
     }
 
     fn gives(&self, key: &str) -> bool {
@@ -110,6 +129,13 @@ mod tests {
         let sizes = ["minutes=1", "minutes=10", "minutes=60", "minutes=9999"]
             .map(|budget| network("go", &[budget]).1);
         assert_eq!(sizes, [[16, 2], [16, 4], [32, 4], [32, 6]]);
+    }
+
+    #[test]
+    fn the_sparse_branch_stands_in_for_one_over_cells_that_is_switched_off() {
+        for assignments in [&["network.channels=0"][..], &["network.channels=0", "minutes=1"]] {
+            assert_eq!(network("hex", assignments).0, [128, 16]);
+        }
     }
 
     #[test]

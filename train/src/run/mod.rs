@@ -36,7 +36,7 @@ const METRICS_WRITE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Trains a bot for `game` by self-play. The config's own variant is replaced by the game's.
 pub fn train<G: Game>(game: &G, config: &Config, run: &Run) -> Result<Trained, TrainError> {
-    let given = &completed(config.clone().with_variant(game.variant()), run);
+    let given = &completed(config.clone().with_variant(game.variant()), game, run);
     let settings = &given.settings;
     let game = &in_run_encoding(game, settings)?;
     // All that can be refused is tried before a new folder is made.
@@ -102,16 +102,17 @@ pub fn train<G: Game>(game: &G, config: &Config, run: &Run) -> Result<Trained, T
 
 /// The config with what it leaves to the resumed run or to `init`: the network's shape, and bot files that have gone. A file that
 /// cannot be read is refused later.
-fn completed(mut config: Config, run: &Run) -> Config {
+fn completed<G: Game>(mut config: Config, game: &G, run: &Run) -> Config {
     let resumed = run.folder.as_ref().filter(|_| run.resume).and_then(|folder| {
         Config::stored(&TomlFile::read(&folder.join(CONFIG_FILE)).ok()?, config.variant()).ok()
     });
     if let Some(resumed) = &resumed {
         config = config.with_missing_bots_from(resumed);
     }
-    let of_init = || Some(network_keys_of(&Bot::load(config.init.as_ref()?).ok()?));
-    if let Some(network) = resumed.map(|resumed| resumed.settings.network).or_else(of_init) {
-        config.inherit_network(&network);
+    if let Some(resumed) = &resumed {
+        config.inherit_sizes(&resumed.settings);
+    } else if let Some(Ok(bot)) = config.init.as_ref().map(Bot::load) {
+        config.inherit_network(&network_keys_of(&bot, game));
     }
     config
 }

@@ -154,12 +154,9 @@ impl<G: Game> Episode<G> {
     }
 
     fn begin_search(&mut self, game: &G, keys: &SelfPlayKeys) {
-        let is_setup = keys.setup_simulations > 0 && game.is_setting_up(&self.state);
-        self.is_cheap = !is_setup && keys.cheap_share > 0.0 && self.choices.random_bool(keys.cheap_share);
+        self.is_cheap = keys.cheap_share > 0.0 && self.choices.random_bool(keys.cheap_share);
         let (simulations, candidates, noise) = if self.lead_in.is_some() {
             (0, 1, 1.0)
-        } else if is_setup {
-            (keys.setup_simulations, keys.candidates.max(keys.setup_simulations / 2), 1.0)
         } else if self.is_cheap {
             (keys.cheap_simulations, (keys.cheap_simulations / 2).clamp(2, keys.candidates), 0.0)
         } else {

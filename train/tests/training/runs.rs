@@ -97,6 +97,13 @@ fn a_branch_over_cells_resumes_to_the_same_bot() {
 }
 
 #[test]
+fn a_run_keeps_the_sizes_of_its_first_budget_when_it_is_given_a_larger() {
+    let folder = TempDir::new().unwrap();
+    stop_after(10, &config(SMALL, "games=100"), folder.path());
+    stop_after(20, &config(SMALL, "games=9000000"), folder.path());
+}
+
+#[test]
 fn a_newer_checkpoint_is_refused_and_left_alone() {
     let (folder, config) = (TempDir::new().unwrap(), config(SMALL, QUICK));
     stop_after(50, &config, folder.path());

@@ -18,4 +18,5 @@ pub use forward::CellForward;
 pub use grid::{CellAction, Grid};
 pub use inputs::{CellInputs, PATTERN_ROWS, PATTERN_TABLES, PATTERNS_PER_CELL, PatternTable};
 pub(crate) use inputs::{ENEMY, OFF_BOARD, OWN};
+pub(crate) use shape::OFFSETS;
 pub use shape::{BlockTensors, CellShape, CellTensors, READERS, TAPS};

@@ -2,10 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use evenboard_env::{Game, GameRng};
+use evenboard_env::{Feature, Game, GameRng};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::PATTERN_ROWS;
 use super::lanes::LANE;
@@ -17,7 +16,7 @@ pub const TAPS: usize = 9;
 pub const READERS: usize = 3;
 /// Moves are told apart by their direction, and by whether they go one cell or more.
 pub(super) const MAX_OFFSET: usize = 2;
-pub(super) const OFFSETS: usize = (2 * MAX_OFFSET + 1).pow(2);
+pub(crate) const OFFSETS: usize = (2 * MAX_OFFSET + 1).pow(2);
 
 const MAX_CHANNELS: usize = 512;
 const MAX_BLOCKS: usize = 64;
@@ -45,8 +44,6 @@ pub struct CellShape {
     pub pieces: usize,
     /// The kinds of action.
     pub kinds: usize,
-    /// Stands for the names of the inputs and of the kinds of action, which boards of all sizes share.
-    pub meaning: String,
 }
 
 /// One residual block's tensors, or whatever stands for them.
@@ -111,7 +108,8 @@ impl CellShape {
     /// The branch of this size for a game, if the game's encoding lays its inputs out on a board.
     pub fn new<G: Game>(game: &G, channels: usize, blocks: usize) -> Option<Self> {
         let encoding = game.encoding();
-        let schema = game.schema()?;
+        // An encoding without names packs other facts into its planes.
+        game.schema()?;
         let parts =
             encoding.parts.filter(|parts| [parts.own_plane, parts.enemy_plane] == [0, parts.pieces])?;
         let [_, ranks, files] = encoding.shape;
@@ -119,7 +117,6 @@ impl CellShape {
         let cells: Vec<_> = (drawing.cells.iter())
             .map(|cell| usize::from(cell.square.rank) * files + usize::from(cell.square.file))
             .collect();
-        let names = [schema.scalars, schema.planes, schema.action_kinds].map(|names| names.join("\n"));
         let shape = Self {
             channels,
             blocks,
@@ -130,11 +127,6 @@ impl CellShape {
             planes: (encoding.inputs - encoding.scalars) / (ranks * files),
             pieces: parts.pieces,
             kinds: parts.kinds,
-            meaning: Sha256::digest(names.join("\n\n"))
-                .iter()
-                .take(8)
-                .map(|byte| format!("{byte:02x}"))
-                .collect(),
         };
         shape.has_sound_board().then_some(shape)
     }
@@ -162,6 +154,7 @@ impl CellShape {
         [self.ranks, self.files, self.pieces, self.kinds].iter().all(|count| (1..=MAX_COUNT).contains(count))
             && self.scalars.max(self.planes) <= u16::MAX.into()
             && self.planes >= 2 * self.pieces
+            && self.inputs() <= Feature::MAX.into()
             && self.gaps.len() < self.area()
             && self.gaps.is_sorted_by(|one, next| one < next)
             && self.gaps.iter().all(|&place| place < self.area())
@@ -245,17 +238,5 @@ impl CellShape {
         fill(&tensors.readers[0], 0.3 * keeping_variance(self.hidden()));
         fill(&tensors.classes, 0.01);
         fill(&tensors.owner, 0.1 * keeping_variance(self.channels));
-    }
-
-    /// For each place, the one on the board of `other` that lies as far from the nearest edges, as far as one does.
-    pub(crate) fn places_on(&self, other: &Self) -> impl Iterator<Item = usize> {
-        let along = |at: usize, own: usize, others: usize| {
-            let depth = at.min(own - 1 - at).min((others - 1) / 2);
-            if 2 * at < own { depth } else { others - 1 - depth }
-        };
-        (0..self.area()).map(move |place| {
-            along(place / self.files, self.ranks, other.ranks) * other.files
-                + along(place % self.files, self.files, other.files)
-        })
     }
 }

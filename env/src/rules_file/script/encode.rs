@@ -21,6 +21,8 @@ const LEVELS: u32 = 8;
 const MAX_COUNT: i32 = 16;
 /// Of the sets that the file names.
 const MAX_NAMED_PLANES: usize = 12;
+/// With the other limits, this keeps the entries of the largest board within a [`Feature`](crate::Feature).
+const MAX_DESCRIBED_STEPS: usize = 8;
 /// Groups with more empty neighbours than this look alike.
 const MAX_LIBERTIES: usize = 3;
 
@@ -108,7 +110,7 @@ impl<const N: usize> Features<N> {
         let frame = &mut machine.frame(position, &state.history);
         for (whose, side) in [("my", position.side()), ("their", !position.side())] {
             frame.side = side;
-            for step in &machine.steps {
+            for step in machine.steps.iter().filter(|step| step.to.is_some()).take(MAX_DESCRIBED_STEPS) {
                 describe_step(whose, step, position, frame, observer);
             }
             for (name, cells) in &self.named {
