@@ -17,5 +17,6 @@ pub(crate) fn natively<T>(work: impl FnOnce() -> T) -> T {
         }
     }
 
-    Arch::new().dispatch(Work(work))
+    // WebAssembly is built for one instruction set, and a second copy of the work would only make a page larger.
+    if cfg!(target_family = "wasm") { work() } else { Arch::new().dispatch(Work(work)) }
 }

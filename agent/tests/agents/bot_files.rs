@@ -175,7 +175,7 @@ fn a_rule_that_adds_inputs_and_actions_leaves_a_bots_view_as_it_was() {
     let before = edited("");
     let bot = named_bot(&before);
     let (wdl, logits) = bot.evaluate(&before, &before.start()).unwrap();
-    for changes in ["endings.length.count = 500", "endings.row.count = 5"] {
+    for changes in ["endings.length.count = 500", "endings.row.count = 6"] {
         let after = edited(changes);
         assert_ne!(after.encoding().inputs, before.encoding().inputs, "{changes}");
         let (own_wdl, own_logits) = bot.evaluate(&after, &after.start()).unwrap();

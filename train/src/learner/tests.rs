@@ -127,18 +127,19 @@ fn each_tensors_gradient_is_the_slope_of_the_loss() {
 fn both_learners_take_the_same_steps() {
     let (network, samples) = case(CASES[2]);
     let examples: Vec<_> = samples.iter().map(|sample| sample.view(0)).collect();
-    let [own, by_tch] = [Backend::Native, Backend::Tch].map(|backend| {
+    let [[own, _, squares], [by_tch, ..]] = [Backend::Native, Backend::Tch].map(|backend| {
         let settings = settings(backend);
         let mut learner = Learner::new(LearnerState::fresh(&network), &settings);
         for _ in 0..5 {
             learner.step(&examples, 1e-3, &settings.learner).unwrap();
         }
-        let [parameters, ..] = learner.parameters_and_moments();
-        parameters
+        learner.parameters_and_moments()
     });
     // Where a gradient is zero but for rounding, Adam blows that rounding up to a whole step.
-    let count_apart =
-        |other: &[f32], gap: f32| own.iter().zip(other).filter(|(a, b)| (*a - *b).abs() > gap).count();
-    let [apart, moved] = [count_apart(&by_tch, 1e-5), count_apart(network.parameters(), 1e-3)];
-    assert!(apart * 50 < moved, "{apart} {moved}");
+    let telling: Vec<_> = (0..own.len()).filter(|&index| squares[index] > 1e-10).collect();
+    let gap =
+        |other: &[f32]| telling.iter().map(|&index| (own[index] - other[index]).abs()).fold(0.0, f32::max);
+    assert!(telling.len() > 10_000);
+    assert!(gap(network.parameters()) > 4e-3);
+    assert!(gap(&by_tch) < 2e-5, "{}", gap(&by_tch));
 }

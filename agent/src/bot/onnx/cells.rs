@@ -60,8 +60,10 @@ impl Branch<'_> {
         let Self { graph, shape, .. } = self;
         let code_of = |plane: usize| [OWN, ENEMY].get(plane / shape.pieces).copied().map_or(0.0, f32::from);
         let plane_codes =
-            graph.floats("plane_codes", &[shape.planes], &Vec::from_iter((0..shape.planes).map(code_of)));
+            graph.floats("plane_codes", &[shape.planes, 1], &Vec::from_iter((0..shape.planes).map(code_of)));
+        // A column, since onnxruntime gives wrong results when it fuses a transpose into a product with a vector.
         let codes = graph.op("MatMul", &[planes, &plane_codes]);
+        let codes = graph.reshaped(&codes, &[shape.area()]);
         // One more place stands for all that are off the board.
         let padding = graph.bounds("off_board.padding", &[0, 0, 0, 1]);
         let off_board = graph.floats("off_board", &[], &[OFF_BOARD.into()]);
