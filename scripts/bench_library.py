@@ -38,9 +38,7 @@ def main(binary: str) -> None:
         print(f"| `{pair.ours}` | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} | {target} |", flush=True)
         ratios += [] if pair.ours.startswith((*WITHOUT_FORMULAS, "gomoku")) else [ours / theirs]
         missed += [pair.ours] if ours / theirs < target else []
-    print(
-        f"Among the games with formulas, the median is {median(ratios):.2f}, against a target of {MEDIAN_TARGET}."
-    )
+    print(f"With formulas, the median is {median(ratios):.2f}, against a target of {MEDIAN_TARGET}.")
     missed += ["the median"] if median(ratios) < MEDIAN_TARGET else []
     if missed:
         sys.exit(f"below target: {', '.join(missed)}")

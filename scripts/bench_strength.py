@@ -1,7 +1,7 @@
 """Measures the strength of our bots and search. Fails on a missed target.
 
-With --baseline, they also play those of another build of `evenboard`. All parts take about two and a half hours on two
-cores. They train and play against the clock, so they need a quiet machine.
+With --baseline, they also play those of another build of `evenboard`. All parts take hours on two cores.
+They train and play against the clock, so they need a quiet machine.
 """
 
 import argparse

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from command import run
 from strength_bench import Bench, Row, script_engine
 
-# The first moves that win on 7 by 7, as solved by Hayward, Björnsson, Johanson, Kan, Po and van Rijswijck (2005),
-# and listed in the tests of the program Benzene.
+# The first moves that win on 7 by 7, as solved by Hayward, Björnsson, Johanson, Kan, Po and
+# van Rijswijck (2005), and listed in the tests of the program Benzene.
 WINNING_HEX_OPENINGS = "a4 a6 a7 b3 b4 b5 b6 c2 c3 c4 c5 c6 d3 d4 d5 e2 e3 e4 e5 e6 f2 f3 f4 f5 g1 g2 g4"
 
 
@@ -37,7 +37,7 @@ def hex_openings(bench: Bench) -> Iterator[Row]:
 
 
 def connect_four(bench: Bench) -> Iterator[Row]:
-    """A match has each agent on both sides, and Black loses to perfect play, so only our games as White count."""
+    """Black loses to perfect play, so only our games as White count."""
     variant = "connect-four"
     bot = f"{bench.default_bot(variant, 5)}:sims=10000"
     perfect = script_engine("perfect_connect_four.py") + ":timeout=120"

@@ -121,8 +121,13 @@ fn an_edit_to_the_rules_reuses_nothing_and_one_to_a_comment_changes_nothing() {
     let played = sandbox.exits_with(0, "match small.toml run/final.bot random --games 2");
     assert!(String::from_utf8_lossy(&played.stderr).contains("was trained on small@"));
 
+    // Only a bot whose inputs have names can be matched to other pieces.
+    sandbox.text(
+        &format!("train small.toml {TRAIN} --set network.encoding=1").replace("--out run", "--out first"),
+    );
     edit(format!("{SMALL}pieces.king.moves = 'K'"));
-    sandbox.refuses("match small.toml run/final.bot random", "made for other pieces");
+    sandbox.text("match small.toml run/final.bot random --games 2");
+    sandbox.refuses("match small.toml first/final.bot random", "made for other pieces");
 }
 
 #[test]

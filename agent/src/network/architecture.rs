@@ -5,9 +5,7 @@ use std::ops::Range;
 use evenboard_env::Encoding;
 
 use super::cells::{CellShape, CellTensors};
-
-/// The value head gives the logits of a win, a draw and a loss, then the predicted change in material.
-pub const VALUE_OUTPUTS: usize = 4;
+use super::kernels::VALUE_OUTPUTS;
 
 /// The parts of an action, in a game that has them.
 pub(super) const PARTS: usize = 5;

@@ -5,7 +5,8 @@
 
 use pulp::Simd;
 
-use super::VALUE_OUTPUTS;
+/// The value head gives the logits of a win, a draw and a loss, then the predicted change in material.
+pub const VALUE_OUTPUTS: usize = 4;
 
 #[inline(always)]
 fn vectors<S: Simd>(values: &[f32]) -> &[S::f32s] {

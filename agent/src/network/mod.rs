@@ -11,10 +11,11 @@ mod sparse;
 
 pub(crate) use adapting::Layout;
 pub use aligned::Aligned;
-pub use architecture::{Architecture, TensorSlot, VALUE_OUTPUTS};
+pub use architecture::{Architecture, TensorSlot};
 pub(crate) use architecture::{table_sizes, table_starts};
 pub use evaluator::{NetworkEvaluator, QuantisedNetwork};
 use evenboard_env::GameRng;
+pub use kernels::VALUE_OUTPUTS;
 pub use policy_rows::PolicyRows;
 use rand::RngExt;
 pub use sparse::RowSet;

@@ -1,6 +1,6 @@
 //! The one recipe for training, as a function of what random play shows of a game.
 //!
-//! The figures come from matches between runs of equal cost, which docs/training.md describes.
+//! The figures come from matches between runs of equal cost, which docs/strength.md describes.
 
 use evenboard_agent::plumbing::MAX_SIMULATIONS;
 use evenboard_env::Game;

@@ -3,8 +3,8 @@
 
 use pulp::Simd;
 
-use super::TAPS;
-
+/// The weights of a 3×3 filter.
+pub const TAPS: usize = 9;
 /// The channels of a [`Lane`].
 pub const LANE: usize = 16;
 /// The cells that share one pass over a matrix.

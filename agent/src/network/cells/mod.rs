@@ -12,11 +12,14 @@ mod forward;
 mod grid;
 mod inputs;
 pub mod lanes;
+mod patterns;
 mod shape;
 
 pub use forward::CellForward;
 pub use grid::{CellAction, Grid};
-pub use inputs::{CellInputs, PATTERN_ROWS, PATTERN_TABLES, PATTERNS_PER_CELL, PatternTable};
-pub(crate) use inputs::{ENEMY, OFF_BOARD, OWN};
+pub use inputs::CellInputs;
+pub use lanes::TAPS;
+pub(crate) use patterns::{ENEMY, OFF_BOARD, OWN};
+pub use patterns::{PATTERN_ROWS, PATTERN_TABLES, PATTERNS_PER_CELL, PatternTable};
 pub(crate) use shape::OFFSETS;
-pub use shape::{BlockTensors, CellShape, CellTensors, READERS, TAPS};
+pub use shape::{BlockTensors, CellShape, CellTensors, READERS};

@@ -7,11 +7,9 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::PATTERN_ROWS;
-use super::lanes::LANE;
+use super::lanes::{LANE, TAPS};
 use crate::network::VALUE_OUTPUTS;
 
-/// The weights of a 3×3 filter.
-pub const TAPS: usize = 9;
 /// What the hidden layer tells the policy, in rows of channels.
 pub const READERS: usize = 3;
 /// Moves are told apart by their direction, and by whether they go one cell or more.
