@@ -43,7 +43,7 @@ pub use encoding::{
     Schema,
 };
 pub use error::EnvError;
-pub use game::{Action, Encode, Game, Notation, Outcome, Player, Rules, Turn};
+pub use game::{Action, Encode, Game, Notation, Outcome, Player, Rules, Turn, TurnsLeft};
 pub use gym::{Env, Step, VecEnv};
 pub use pie::{Pie, PieState};
 pub use rng::GameRng;

@@ -64,6 +64,12 @@ macro_rules! methods_of {
             $wrap!(self, &state.0, |game, state, wrap| wrap(Rules::after(game, state, action)))
         }
 
+        /// As [`Rules::take_turn_counts`].
+        #[$inline]
+        $vis fn take_turn_counts(&self, state: &mut $state) -> $crate::TurnsLeft {
+            $forward!(self, &mut state.0, |game, state| Rules::take_turn_counts(game, state))
+        }
+
         /// As [`Rules::playout`].
         $vis fn playout(&self, state: &mut $state, rng: &mut GameRng, scratch: &mut Vec<Action>) -> (Outcome, usize) {
             $forward!(self, &mut state.0, |game, state| Rules::playout(game, state, rng, scratch))

@@ -2,7 +2,7 @@
 
 use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
 
-use crate::solver::{ANY_VALUE, ExactSearch, Interrupt};
+use crate::solver::{ANY_VALUE, Budget, Expectimax, Interrupt};
 
 /// The solver's table. A budget of steps fills much less.
 const TABLE_BYTES: u64 = 64 << 20;
@@ -20,11 +20,10 @@ pub(super) fn proven_win<G: Game>(
     let won = Outcome::win(game.mover(state)).score(Player::White);
     // Only whether it is won matters, so the window ends just short of that.
     let window = if won == ANY_VALUE[1] { [won.next_down(), won] } else { [won, won.next_up()] };
-    let mut search = ExactSearch::new(TABLE_BYTES);
-    search.steps_left = steps;
-    search.interrupt = interrupt;
+    let mut search = Expectimax::new(game, TABLE_BYTES);
+    let mut budget = Budget::new(steps, interrupt);
     for action in game.actions(state) {
-        if search.value(game, &game.after(state, action), window).ok()? == won {
+        if search.value(game, &game.after(state, action), window, &mut budget).ok()? == won {
             return Some(action);
         }
     }

@@ -9,8 +9,8 @@ use std::hash::BuildHasher;
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 use foldhash::quality::FixedState;
 
-use super::interrupt::Exhausted;
-use super::search::ExactSearch;
+use super::budget::Exhausted;
+use super::prover::Prover;
 
 /// The distance where there is no win.
 const NEVER: u16 = u16::MAX;
@@ -48,7 +48,7 @@ pub(super) struct DistanceSearch<'a, G: Game> {
     pub winner: Player,
     pub distances: &'a mut Distances,
     /// Its proofs rule out lines that do not win, and its interrupt applies here too.
-    pub exact: &'a ExactSearch<G>,
+    pub prover: &'a Prover<G>,
 }
 
 impl<G: Game> DistanceSearch<'_, G> {
@@ -108,10 +108,10 @@ impl<G: Game> DistanceSearch<'_, G> {
         if entry.at_most <= limit || entry.at_least > limit {
             return Ok(entry);
         }
-        if self.exact.rules_out_win(state, self.winner) {
+        if self.prover.rules_out_win(state, self.winner) {
             return Ok(Entry::exactly(NEVER));
         }
-        self.exact.interrupt.check()?;
+        self.prover.budget.interrupt.check()?;
 
         let actions = self.game.actions(state);
         if let Turn::Player(player) = turn

@@ -2,7 +2,7 @@
 
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 
-use super::interrupt::Interrupt;
+use super::budget::Interrupt;
 
 const MAX_DEPTH: usize = 16;
 

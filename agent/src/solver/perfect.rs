@@ -6,13 +6,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use evenboard_env::{Action, Game, GameRng, Outcome, Player};
 use evenboard_support::clock::Instant;
 
+use super::budget::Interrupt;
 use super::distance::{DistanceSearch, Distances};
-use super::interrupt::Interrupt;
 use super::{Solution, Solver};
 use crate::agent::require_decision;
 use crate::baselines::Mcts;
 use crate::{Agent, AgentError, Contestant, Effort, Wdl};
 
+/// The most steps for one position, which take some tens of seconds.
+const MAX_STEPS: u64 = 50_000_000;
 /// The share of a time limit that the solver gets. Its table can take a while to grow, and a search may follow.
 const SOLVER_TIME_SHARE: f64 = 0.6;
 /// The simulations of the search that stands in for the solver, where no clock limits it.
@@ -23,7 +25,7 @@ const FALLBACK_SIMULATIONS: u32 = 1000;
 /// An effort that can be cut short demands an answer, so Monte Carlo search then plays what cannot be solved.
 /// All its agents share their tables, so the memory limit holds whatever the number of threads.
 pub(crate) fn perfect<G: Game>(game: &G, name: &str, effort: Effort) -> Contestant<G> {
-    let solver = Solver::new(game, Solver::DEFAULT_MEMORY_MIB);
+    let solver = Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(MAX_STEPS);
     let oracle = Arc::new(Mutex::new(Oracle { solver, distances: Distances::default() }));
     Contestant::new(name, move || {
         Ok(Box::new(Perfect {
@@ -50,7 +52,7 @@ impl<G: Game> Oracle<G> {
             Some((winner, line)) => (Solution::of_win(winner, line[0]), solver.game.actions(state)),
             None => {
                 let solution = solver.solve(state)?;
-                let candidates = solution.best.clone();
+                let candidates = [&solution.best[..], &solution.undecided].concat();
                 (solution, candidates)
             }
         };
@@ -60,7 +62,7 @@ impl<G: Game> Oracle<G> {
             game: &solver.game,
             winner,
             distances: &mut self.distances,
-            exact: &solver.search,
+            prover: &solver.prover,
         };
         let best = if mover == winner {
             search.fastest_wins(state, &candidates).unwrap_or(solution.best)
@@ -103,7 +105,7 @@ impl<G: Game> Agent<G> for Perfect<G> {
         self.estimate = None;
         let mut oracle = self.oracle.lock().unwrap_or_else(PoisonError::into_inner);
         let began = Instant::now();
-        oracle.solver.search.interrupt = Interrupt {
+        oracle.solver.prover.budget.interrupt = Interrupt {
             flags: self.stop.iter().chain(&self.effort.stop).cloned().collect(),
             clock: self.effort.time.map(|time| (began, time.mul_f64(SOLVER_TIME_SHARE))),
         };
@@ -136,8 +138,9 @@ impl<G: Game> Agent<G> for Perfect<G> {
 
     fn exact_value(&mut self, _: &G, state: &G::State) -> Result<Option<f64>, AgentError> {
         let solver = &mut self.oracle.lock().unwrap_or_else(PoisonError::into_inner).solver;
-        solver.search.interrupt = Interrupt { flags: self.stop.iter().cloned().collect(), clock: None };
-        Ok(Some(solver.solve(state)?.value))
+        solver.prover.budget.interrupt =
+            Interrupt { flags: self.stop.iter().cloned().collect(), clock: None };
+        Ok(Some(solver.value(state)?))
     }
 }
 

@@ -59,7 +59,7 @@ fn values_and_best_actions_follow_the_definition() {
 #[test]
 fn a_short_mate_is_proven_in_a_game_that_is_far_too_large() {
     let game = AnyGame::parse("dice-chess:setup=standard,dice=false").unwrap();
-    let mut solver = Solver::new(&game, 1);
+    let mut solver = Solver::new(&game, 1).with_max_steps(200_000);
     let state = game.parse_position("rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR b KQkq - 0 2").unwrap();
     let solution = solver.solve(&state).unwrap();
     assert_eq!(solution.result, Some(Outcome::Black));

@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Square};
 
 use super::squares::down;
 use super::{Kind, Manner, Move, rank, up};
-use crate::Player;
+use crate::{Player, TurnsLeft};
 
 /// The board as the mover sees it. With `DRAGONS`, the knights are dragons and give no check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,14 @@ impl<const DRAGONS: bool> Board<DRAGONS> {
     /// The kinds of piece in the game, and White's letter for each.
     pub const KINDS: &[Kind] = if DRAGONS { &Kind::ALL } else { &Kind::ORTHODOX };
     pub const LETTERS: &str = if DRAGONS { "PDBRQKTC" } else { "PNBRQK" };
+
+    /// As [`Rules::take_turn_counts`](crate::Rules::take_turn_counts). No rule reads the move's number.
+    pub fn take_turn_counts(&mut self, quiet_limit: u16) -> TurnsLeft {
+        let quiet = quiet_limit.saturating_sub(self.quiet).into();
+        self.quiet = 0;
+        self.move_number = 1;
+        TurnsLeft { quiet, ..TurnsLeft::UNLIMITED }
+    }
 
     /// The orthodox array, with White to move.
     pub fn orthodox() -> Self {

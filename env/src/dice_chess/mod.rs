@@ -21,7 +21,7 @@ use crate::notation::dialects;
 use crate::view::{ActionView, View};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, GameRng, Notation, Observation, Outcome,
-    Player, Rules, Schema, Turn, Variant,
+    Player, Rules, Schema, Turn, TurnsLeft, Variant,
 };
 use std::sync::Arc;
 
@@ -140,6 +140,10 @@ impl Rules for DiceChess {
         // Progress is one of 7 steps by each of 16 pawns, or one of 32 pieces being taken or frozen.
         let stretches = 7 * 16 + 32 + 1;
         32 + 2 * stretches * usize::from(self.options.quiet_limit)
+    }
+
+    fn take_turn_counts(&self, state: &mut State) -> TurnsLeft {
+        state.board.take_turn_counts(self.options.quiet_limit)
     }
 
     fn plain_evaluation(&self, state: &State) -> f32 {

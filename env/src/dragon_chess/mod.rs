@@ -24,7 +24,7 @@ use crate::notation::dialects;
 use crate::view::{ActionView, View};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, GameRng, Notation, Observation, Outcome,
-    Player, Rules, Schema, Turn, Variant,
+    Player, Rules, Schema, Turn, TurnsLeft, Variant,
 };
 use std::sync::Arc;
 
@@ -173,6 +173,10 @@ impl Rules for DragonChess {
         // Progress is one of 6 steps by each of 16 pawns, or one of 32 pieces leaving the game.
         let stretches = 6 * 16 + 32 + 1;
         2 + 2 * stretches * usize::from(self.options.quiet_limit)
+    }
+
+    fn take_turn_counts(&self, state: &mut State) -> TurnsLeft {
+        state.board.take_turn_counts(self.options.quiet_limit)
     }
 
     fn plain_evaluation(&self, state: &State) -> f32 {

@@ -10,7 +10,7 @@ mod types;
 pub use encode::Encode;
 pub use notation::Notation;
 pub use rules::Rules;
-pub use types::{Action, Outcome, Player, Turn};
+pub use types::{Action, Outcome, Player, Turn, TurnsLeft};
 
 use crate::encoding::list_entries;
 use crate::{EnvError, Feature, Observation};

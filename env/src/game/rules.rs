@@ -1,7 +1,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::types::{Action, Outcome, Player, Turn};
+use super::types::{Action, Outcome, Player, Turn, TurnsLeft};
 use crate::{GameRng, Variant};
 
 /// How a game is played.
@@ -62,6 +62,15 @@ pub trait Rules: Clone + Send + Sync + 'static {
     /// The baseline agents play by it, and training predicts its future as a side task.
     fn plain_evaluation(&self, _state: &Self::State) -> f32 {
         0.0
+    }
+
+    /// Resets the counts of turns that matter only because a limit on them ends the game, and gives the turns that
+    /// each had left. The solver can then use one proof for a position however late it arises.
+    ///
+    /// States that are equal afterwards must play alike for fewer actions than either has turns left, and to the end
+    /// if they have the same turns left. The state that remains serves only to be compared and mapped.
+    fn take_turn_counts(&self, _state: &mut Self::State) -> TurnsLeft {
+        TurnsLeft::UNLIMITED
     }
 
     // The rest follow from the above. A game overrides them only to be faster.

@@ -166,6 +166,26 @@ impl fmt::Display for Turn {
     }
 }
 
+/// The turns until a limit ends the game. `u32::MAX` stands for no limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TurnsLeft {
+    /// If none of them makes progress.
+    pub quiet: u32,
+    /// Whatever is played.
+    pub length: u32,
+}
+
+impl TurnsLeft {
+    /// Neither limit applies.
+    pub const UNLIMITED: Self = Self { quiet: u32::MAX, length: u32::MAX };
+
+    /// The turns until the nearer limit.
+    #[inline]
+    pub fn fewest(self) -> u32 {
+        self.quiet.min(self.length)
+    }
+}
+
 /// A decision or a chance outcome, packed as its game sees fit.
 ///
 /// It has a meaning only in the state that offered it. The packing of the built-in games may change: store an

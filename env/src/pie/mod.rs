@@ -5,7 +5,7 @@ mod encoding;
 use crate::view::{ActionView, View, title};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, Game, GameRng, Notation, Observation,
-    Outcome, PATTERNS_PER_ACTION, PatternRule, Player, Rules, Schema, Turn, Variant,
+    Outcome, PATTERNS_PER_ACTION, PatternRule, Player, Rules, Schema, Turn, TurnsLeft, Variant,
 };
 use encoding::Extension;
 use evenboard_support::names::expected;
@@ -147,6 +147,10 @@ impl<G: Game> Rules for Pie<G> {
 
     fn max_length(&self) -> usize {
         self.game.max_length() + 1
+    }
+
+    fn take_turn_counts(&self, state: &mut Self::State) -> TurnsLeft {
+        self.game.take_turn_counts(&mut state.inner)
     }
 
     fn plain_evaluation(&self, state: &Self::State) -> f32 {

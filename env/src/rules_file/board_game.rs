@@ -7,6 +7,7 @@ use super::engine::{DoubleStep, Engine, Move, Phase, State};
 use super::evaluation::Evaluation;
 use super::rules::Kinds;
 use super::{notation, special_rules};
+use crate::TurnsLeft;
 use crate::native::natively;
 use crate::notation::dialects;
 use crate::one_of::prelude::*;
@@ -132,6 +133,10 @@ impl<const N: usize> Rules for BoardGame<N> {
 
     fn plain_evaluation(&self, state: &State<N>) -> f32 {
         self.evaluation.of(&self.engine, state)
+    }
+
+    fn take_turn_counts(&self, state: &mut State<N>) -> TurnsLeft {
+        self.engine.take_turn_counts(state)
     }
 
     fn winning_action(&self, state: &State<N>, actions: &[Action]) -> Option<Action> {

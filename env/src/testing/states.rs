@@ -39,6 +39,7 @@ impl<'a, G: Game> Checker<'a, G> {
             let action = game.random_action(&state, rng, &mut Vec::new());
             assert!(actions.contains(&action), "a random action is legal: {}", self.place);
             self.check_symmetries(&state, &actions, action);
+            self.check_turn_counts(&state, action);
             game.apply(&mut state, action);
         }
         panic!("a game outlasts max_length: {}", self.place);
@@ -165,6 +166,13 @@ impl<'a, G: Game> Checker<'a, G> {
 
         let earlier = self.seen.entry(features).or_insert_with(|| consequences.clone());
         assert_eq!(*earlier, consequences, "equal observations have equal masks and rewards: {place}");
+    }
+
+    fn check_turn_counts(&self, state: &G::State, played: Action) {
+        let game = self.game;
+        let before = game.take_turn_counts(&mut state.clone()).fewest();
+        let after = game.take_turn_counts(&mut game.after(state, played)).fewest();
+        assert!(after >= before.saturating_sub(1), "an action takes at most one turn: {}", self.place);
     }
 
     fn check_symmetries(&self, state: &G::State, actions: &[Action], played: Action) {

@@ -4,7 +4,7 @@ use super::Engine;
 use super::state::{Board, Phase, Roll, Royal, State};
 use crate::geometry::BitBoard;
 use crate::rules_file::rules::{Ending, EndingId, Kinds, Verdict, When};
-use crate::{Outcome, Player};
+use crate::{Outcome, Player, TurnsLeft};
 
 impl<const N: usize> Engine<N> {
     #[inline(always)]
@@ -74,6 +74,20 @@ impl<const N: usize> Engine<N> {
         let reached = |id: Option<EndingId>, turns: u32| id.filter(|_| endings.limit(id) <= Some(turns));
         reached(endings.quiet, state.quiet.into())
             .or_else(|| endings.length.and_then(|_| reached(endings.length, self.turns_played(state))))
+    }
+
+    /// As [`Rules::take_turn_counts`](crate::Rules::take_turn_counts).
+    #[inline]
+    pub fn take_turn_counts(&self, state: &mut State<N>) -> TurnsLeft {
+        let endings = &self.rules.endings;
+        let left = |id, turns| endings.limit(id).map_or(u32::MAX, |limit| limit.saturating_sub(turns));
+        let turns_left = TurnsLeft {
+            quiet: left(endings.quiet, state.quiet.into()),
+            length: left(endings.length, self.turns_played(state)),
+        };
+        state.quiet = 0;
+        state.move_number = 1;
+        turns_left
     }
 
     #[inline(never)]

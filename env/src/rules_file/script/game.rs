@@ -7,12 +7,13 @@ use super::machine::Machine;
 use super::position::ScriptState;
 use super::step_move::StepMove;
 use super::{text, view};
+use crate::TurnsLeft;
 use crate::notation::dialects;
 use crate::one_of::prelude::*;
 use crate::rules_file::encode::Cues;
 use crate::rules_file::engine::{DoubleStep, Move, Phase};
 use crate::rules_file::evaluation::Evaluation;
-use crate::rules_file::rules::{Act, Kinds};
+use crate::rules_file::rules::{Act, Fact, Kinds};
 use crate::rules_file::{notation, special_rules};
 use crate::view::Drawing;
 
@@ -28,6 +29,8 @@ pub struct ScriptGame<const N: usize> {
     start: ScriptState<N>,
     drawing: Arc<OnceLock<Arc<Drawing>>>,
     special_rules: Vec<&'static str>,
+    /// Whether a formula reads the turn's number, or whole turns can go by within one action.
+    needs_turn_counts: bool,
 }
 
 impl<const N: usize> ScriptGame<N> {
@@ -39,7 +42,9 @@ impl<const N: usize> ScriptGame<N> {
             [_] => Vec::new(),
             steps => steps.iter().filter(|step| step.act != Act::Auto).map(|step| step.name).collect(),
         };
+        let has_auto_steps = machine.script.steps.iter().any(|step| step.act == Act::Auto);
         let mut game = Self {
+            needs_turn_counts: has_auto_steps || machine.script.reads(Fact::Turn),
             encoder: Arc::new(ScriptEncoder::new(&variant, &machine, &evaluation)),
             variant: variant.clone(),
             start: machine.start.clone(),
@@ -128,6 +133,13 @@ impl<const N: usize> Rules for ScriptGame<N> {
 
     fn plain_evaluation(&self, state: &ScriptState<N>) -> f32 {
         evaluate(&self.machine, &self.evaluation, state)
+    }
+
+    fn take_turn_counts(&self, state: &mut ScriptState<N>) -> TurnsLeft {
+        if self.needs_turn_counts {
+            return TurnsLeft::UNLIMITED;
+        }
+        self.machine.engine().take_turn_counts(&mut state.position.base)
     }
 
     fn winning_action(&self, state: &ScriptState<N>, actions: &[Action]) -> Option<Action> {

@@ -1,20 +1,23 @@
-//! Alpha-beta search to the end of the game. Every game is finite, so no position lies below itself.
+//! Alpha-beta search to the end of the game, with expectimax at rolls. Every game is finite, so no position lies below
+//! itself.
 
 use std::collections::HashMap;
 
 use evenboard_env::{Action, Game, Outcome, Player, Turn};
 use foldhash::fast::FixedState;
 
-use super::interrupt::{Exhausted, Interrupt};
+use super::budget::{Budget, Exhausted};
+use super::key::{Key, KeyMaker};
 
 /// A lower and an upper bound on White's expected score.
-type Bounds = [f64; 2];
+pub(super) type Bounds = [f64; 2];
 
 pub(crate) const ANY_VALUE: Bounds = [0.0, 1.0];
 
 /// A position whose actions are being tried. The stack is explicit, since a line can run to thousands of actions.
 struct Frame<S> {
     state: S,
+    key: Key,
     /// `None` at a chance node.
     player: Option<Player>,
     known: Bounds,
@@ -65,30 +68,27 @@ impl<S> Frame<S> {
     }
 }
 
-pub(crate) struct ExactSearch<G: Game> {
-    /// Whole states are the keys, so that no collision can spoil a proof.
-    table: HashMap<G::State, Bounds, FixedState>,
+pub(crate) struct Expectimax<G: Game> {
+    key_maker: KeyMaker,
+    table: HashMap<Key, Bounds, FixedState>,
     max_entries: usize,
     frames: Vec<Frame<G::State>>,
     untried: Vec<(f32, Action)>,
     legal: Vec<Action>,
-    pub steps_left: u64,
-    pub interrupt: Interrupt,
 }
 
-impl<G: Game> ExactSearch<G> {
-    pub fn new(max_bytes: u64) -> Self {
+impl<G: Game> Expectimax<G> {
+    pub fn new(game: &G, max_bytes: u64) -> Self {
         // The table doubles when it is 7/8 full, and holds its old half while it does.
-        let bucket_bytes = size_of::<(G::State, Bounds)>() as u64 + 1;
+        let bucket_bytes = size_of::<(Key, Bounds)>() as u64 + 1;
         let buckets = 1u64 << (max_bytes / bucket_bytes * 2 / 3).max(1).ilog2();
         Self {
+            key_maker: KeyMaker::new(game),
             table: HashMap::default(),
             max_entries: usize::try_from(buckets / 8 * 7).unwrap_or(usize::MAX),
             frames: Vec::new(),
             untried: Vec::new(),
             legal: Vec::new(),
-            steps_left: u64::MAX,
-            interrupt: Interrupt::default(),
         }
     }
 
@@ -97,8 +97,9 @@ impl<G: Game> ExactSearch<G> {
     }
 
     /// Whether it has proven that `player` cannot force a win.
-    pub fn rules_out_win(&self, state: &G::State, player: Player) -> bool {
-        let [lower, upper] = self.table.get(state).copied().unwrap_or(ANY_VALUE);
+    pub fn rules_out_win(&self, game: &G, state: &G::State, player: Player) -> bool {
+        let [lower, upper] =
+            self.table.get(&self.key_maker.keys(game, state).exact).copied().unwrap_or(ANY_VALUE);
         if player == Player::White { upper < 1.0 } else { lower > 0.0 }
     }
 
@@ -107,10 +108,16 @@ impl<G: Game> ExactSearch<G> {
     }
 
     /// White's expected score if it lies inside `window`, and otherwise a bound on it that lies outside.
-    pub fn value(&mut self, game: &G, state: &G::State, window: Bounds) -> Result<f64, Exhausted> {
+    pub fn value(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        window: Bounds,
+        budget: &mut Budget,
+    ) -> Result<f64, Exhausted> {
         self.frames.clear();
         self.untried.clear();
-        let mut returned = self.enter(game, state.clone(), window)?;
+        let mut returned = self.enter(game, state.clone(), window, budget)?;
         while let Some(frame) = self.frames.last_mut() {
             if let Some(value) = returned {
                 frame.add(value);
@@ -122,13 +129,13 @@ impl<G: Game> ExactSearch<G> {
                     frame.weight = game.chance_weight(&frame.state, action).into();
                 }
                 let next = game.after(&frame.state, action);
-                returned = self.enter(game, next, [alpha, beta])?;
+                returned = self.enter(game, next, [alpha, beta], budget)?;
             } else {
                 let (value, bounds) = frame.conclude();
-                let Frame { state, first_action, .. } = self.frames.pop().expect("a frame is open");
+                let Frame { key, first_action, .. } = self.frames.pop().expect("a frame is open");
                 self.untried.truncate(first_action);
                 self.table.try_reserve(1).map_err(|_| Exhausted::Memory)?;
-                self.table.insert(state, bounds);
+                self.table.insert(key, bounds);
                 returned = Some(value);
             }
         }
@@ -136,13 +143,20 @@ impl<G: Game> ExactSearch<G> {
     }
 
     /// Gives the value where it needs no search, and otherwise opens a frame.
-    fn enter(&mut self, game: &G, state: G::State, [alpha, beta]: Bounds) -> Result<Option<f64>, Exhausted> {
+    fn enter(
+        &mut self,
+        game: &G,
+        state: G::State,
+        [alpha, beta]: Bounds,
+        budget: &mut Budget,
+    ) -> Result<Option<f64>, Exhausted> {
         let player = match game.turn(&state) {
             Turn::Over(outcome) => return Ok(Some(outcome.score(Player::White))),
             Turn::Player(player) => Some(player),
             Turn::Chance => None,
         };
-        let known @ [lower, upper] = self.table.get(&state).copied().unwrap_or(ANY_VALUE);
+        let key = self.key_maker.keys(game, &state).exact;
+        let known @ [lower, upper] = self.table.get(&key).copied().unwrap_or(ANY_VALUE);
         if lower >= beta || lower == upper {
             return Ok(Some(lower));
         }
@@ -158,8 +172,8 @@ impl<G: Game> ExactSearch<G> {
         if self.table.len() + self.frames.len() >= self.max_entries {
             return Err(Exhausted::Memory);
         }
-        self.interrupt.check()?;
-        self.steps_left = self.steps_left.checked_sub(self.legal.len() as u64).ok_or(Exhausted::Steps)?;
+        budget.spend(self.legal.len() as u64);
+        budget.check()?;
 
         let first_action = self.untried.len();
         let priority = |action| {
@@ -169,6 +183,7 @@ impl<G: Game> ExactSearch<G> {
         self.untried[first_action..].sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.frames.push(Frame {
             state,
+            key,
             player,
             known,
             window: [alpha.max(lower), beta.min(upper)],
