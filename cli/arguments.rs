@@ -12,7 +12,7 @@ use evenboard_support::lock::OutputLock;
 
 use crate::failure::{Failure, Result};
 use crate::forecast;
-use crate::output::log;
+use crate::output::{log, path_word};
 
 pub const GLOSSARY: &str = "\
 VARIANT is game[:option=value,...] or a TOML file with a [variant] table; `evenboard variants` lists them.
@@ -192,4 +192,10 @@ impl ForceArg {
         self.check(path)?;
         Ok(lock)
     }
+}
+
+/// A folder as a word of a command that takes a variant too. It must not be taken for the game of the same name.
+pub fn folder_word<G: Game>(folder: &Path, catalogue: &Catalogue<G>) -> String {
+    let is_plain = catalogue.names_file(&folder.display().to_string());
+    path_word(&Path::new(if is_plain { "" } else { "." }).join(folder))
 }

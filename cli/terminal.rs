@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use evenboard_eval::Schedule;
+use evenboard_eval::{Schedule, study};
 use evenboard_train::plumbing::Frontend;
 use evenboard_train::{Progress, Run, Trained};
 use indicatif::{HumanDuration, MultiProgress};
@@ -20,6 +20,7 @@ pub struct Terminal {
     began: Instant,
     bots_wanted: AtomicU64,
     bots_done: AtomicU64,
+    tells_of_bots: bool,
 }
 
 impl Terminal {
@@ -30,7 +31,13 @@ impl Terminal {
             began: Instant::now(),
             bots_wanted: bots_wanted.into(),
             bots_done: AtomicU64::new(0),
+            tells_of_bots: true,
         }
+    }
+
+    /// For work that trains too many bots to give each a line.
+    pub fn brief() -> Self {
+        Self { tells_of_bots: false, ..Self::new(0) }
     }
 
     /// Leaves bots that turn out not to be needed out of the time left.
@@ -67,7 +74,16 @@ impl Frontend for Terminal {
         with_bar(schedule, label, times)
     }
 
+    fn study_progress(&self, progress: &study::Progress) {
+        if !progress.is_detail {
+            self.bars.suspend(|| log(format_args!("  {}", progress.doing)));
+        }
+    }
+
     fn bot_trained(&self, name: &str, Trained { games, seconds, .. }: &Trained) {
+        if !self.tells_of_bots {
+            return;
+        }
         let done = self.bots_done.fetch_add(1, Ordering::Relaxed) + 1;
         let to_come = self.bots_wanted.load(Ordering::Relaxed).saturating_sub(done);
         let left = self.began.elapsed().mul_f64(to_come as f64 / done as f64);

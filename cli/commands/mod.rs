@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod explain;
 mod export;
+mod fix;
 mod import;
 mod keys;
 mod matches;
@@ -62,9 +63,11 @@ pub enum Command {
     Solve(solve::Args),
     /// Find out which side a game favours, and which rule tips it
     Study(study::Args),
+    /// Look for small changes of rules that make a game fair
+    Fix(fix::Args),
     /// Say how a game is won: openings, piece values, set-ups and what may be broken
     Explain(explain::Args),
-    /// Compute one cell of a study, on any machine
+    /// Compute one unit of a study's plan, on any machine
     StudyCell(study::cell::Args),
     /// Play in the terminal
     Play(play::Args),
@@ -95,6 +98,7 @@ impl Command {
             Self::Bench(args) => bench::run(args, catalogue, output),
             Self::Solve(args) => solve::run(args, catalogue, output),
             Self::Study(args) => study::run(args, catalogue, output),
+            Self::Fix(args) => fix::run(args, catalogue, output),
             Self::Explain(args) => explain::run(args, catalogue, output),
             Self::StudyCell(args) => study::cell::run(args, catalogue, output),
             Self::Play(args) => play::run(args, catalogue, output),

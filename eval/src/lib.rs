@@ -17,6 +17,7 @@
 mod balance;
 mod error;
 mod explain;
+pub mod fix;
 mod matches;
 mod play;
 mod records;

@@ -36,8 +36,8 @@ pub use run::{Progress, Run, Trained, train};
 pub mod plumbing {
     pub use crate::config::config_keys;
     pub use crate::jobs::{
-        ConfigChanges, ExplainRequest, Explained, Frontend, PlannedCell, RunSummary, StudyJob, StudyRequest,
-        TrainRequest, compute_cell, finished_bot, resume_command, run_explain, run_explain_with, run_folder,
+        ConfigChanges, ExplainRequest, Explained, FixJob, Frontend, RunSummary, StudyJob, StudyRequest,
+        TrainRequest, compute_unit, finished_bot, resume_command, run_explain, run_explain_with, run_folder,
         run_training, snapshot_bot,
     };
     #[cfg(feature = "tch")]

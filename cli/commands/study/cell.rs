@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::Verdict;
 use evenboard_eval::study::CellSpec;
-use evenboard_train::plumbing::compute_cell;
+use evenboard_train::plumbing::compute_unit;
 
 use super::text;
 use crate::arguments::ThreadsArg;
@@ -14,10 +14,10 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file with one cell's `spec`, from `study --plan --json`
+    /// A file with one unit's `spec`, from `study --plan --json`
     #[arg(value_name = "SPEC.json")]
     spec: PathBuf,
-    /// The cell's folder. Copy it into the study's under the cell's name. An unfinished one is resumed
+    /// The unit's folder. Copy it into the study's under the unit's name. An unfinished one is resumed
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
     #[command(flatten)]
@@ -29,12 +29,17 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     args.threads.install()?;
     let way_on = format!("evenboard study-cell {} --out {}", path_word(&args.spec), path_word(&args.out));
     offer_way_on(&way_on);
-    let measured = compute_cell(&spec, &args.out, catalogue, &Terminal::new(spec.method.seeds as u64))
-        .map_err(|error| match Failure::from(error).and(&format!("go on with: {way_on}")) {
+    let measured =
+        compute_unit(&spec, &args.out, catalogue, &Terminal::new(0)).map_err(|error| match Failure::from(
+            error,
+        )
+        .and(&format!("go on with: {way_on}"))
+        {
             Failure::Stopped(message) => Failure::Interrupted(message),
             other => other,
         })?;
-    output.print(&measured, || {
-        format!("{}: {}", spec.variant, text::measured(&measured, Verdict::DEFAULT_MARGIN))
+    output.print(&measured, || match &measured {
+        Some(measured) => format!("{}: {}", spec.variant, text::measured(measured, Verdict::DEFAULT_MARGIN)),
+        None => format!("{}: this unit is done; plan again for the next", spec.variant),
     })
 }

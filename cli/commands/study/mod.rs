@@ -3,22 +3,22 @@
 pub mod cell;
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::report::StudyReport;
-use evenboard_eval::study::{CellSpec, Cost, Measurement};
+use evenboard_eval::study::{CellSpec, Cost, Decide, Measurement};
 use evenboard_support::words::{counted, shell_word};
 use evenboard_train::Budget;
 use evenboard_train::plumbing::{ConfigChanges, StudyJob, StudyRequest};
 use indicatif::HumanDuration;
 use serde::Serialize;
 
-use crate::arguments::{ThreadsArg, game_in};
+use crate::arguments::{ThreadsArg, folder_word, game_in};
 use crate::failure::{Failure, Result};
 use crate::interrupt::offer_way_on;
-use crate::output::{Output, log, path_word};
+use crate::output::{Output, log};
 use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
@@ -41,13 +41,13 @@ pub struct Args {
     /// Add games or bots until the base's interval is this narrow either way, such as 0.02
     #[arg(long, value_name = "W", allow_negative_numbers = true)]
     half_width: Option<f64>,
-    /// Add no games or bots for --half-width that would end later than this [default: 60]
+    /// The most time for the base's verdict [default: 10, or 60 with --half-width]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     max_minutes: Option<f64>,
-    /// Independent bots for each variant [default: 6]
+    /// Measure ordinary play once, with this many bots for each variant [default: 6, and more until the verdict is decided]
     #[arg(long, value_name = "K")]
     seeds: Option<u32>,
-    /// Training games for each bot; with 0 the networks stay untrained, as a control [default: a quarter of `train`'s]
+    /// Training games for each bot; with 0 the networks stay untrained, as a control [default: up to an eighth of `train`'s]
     #[arg(long, value_name = "N", conflicts_with = "minutes")]
     games: Option<u64>,
     /// Training minutes for each bot; the study is then not repeatable
@@ -59,7 +59,7 @@ pub struct Args {
     /// Random decisions that start each measured game [default: 0]
     #[arg(long, value_name = "N")]
     opening: Option<u32>,
-    /// Train bots even where the solver could prove the result
+    /// Judge by bots even where the solver could prove the result
     #[arg(long)]
     no_solve: bool,
     /// Set a key of the config, such as study.sims=64; may be given several times
@@ -71,7 +71,7 @@ pub struct Args {
     /// Go on with the study in --out, or with this variant's latest; it may get more --seeds or variants
     #[arg(long)]
     resume: bool,
-    /// State the cost, and list the cells that `study-cell` can compute now; it commits the study to nothing
+    /// State the cost, and list the units of work that `study-cell` can compute now; it commits the study to nothing
     #[arg(long)]
     plan: bool,
     /// The seed that all bots' and games' seeds come from
@@ -143,12 +143,12 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         log(format_args!("The best response costs one more bot's training, unless it is already there."));
     }
     if plan {
-        let cells = job.plan()?;
+        let cells = job.study.pending()?;
         return output.print(&cells, || {
             let names: String = cells.iter().map(|cell| format!("\n{}", cell.name)).collect();
             format!(
                 "{} to compute now in {}{names}",
-                counted(cells.len() as u64, "cell"),
+                counted(cells.len() as u64, "unit"),
                 job.folder.display()
             )
         });
@@ -160,22 +160,25 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     output.print(&finished, || text::findings(&report, &job.folder) + &note)
 }
 
-/// The command that goes on with the study. A folder must not be taken for the game of the same name.
+/// The command that goes on with the study.
 fn way_on<G: Game>(job: &StudyJob<G>, catalogue: &Catalogue<G>) -> String {
-    let is_plain = catalogue.names_file(&job.folder.display().to_string());
-    let folder = Path::new(if is_plain { "" } else { "." }).join(&job.folder);
     let settings =
         job.study.new_settings().into_iter().map(|setting| format!(" --set {}", shell_word(&setting)));
-    format!("evenboard study {} --resume{}", path_word(&folder), settings.collect::<String>())
+    format!(
+        "evenboard study {} --resume{}",
+        folder_word(&job.folder, catalogue),
+        settings.collect::<String>()
+    )
 }
 
 fn compute<G: Game>(job: &StudyJob<G>, cost: Cost, way_on: &str) -> Result<StudyReport> {
     let cells = cost.cells;
+    let method = &job.design.settings.method;
+    let may_grow = cost.goal_games > 0 || method.decide != Decide::Nothing;
     offer_way_on(way_on);
     if let Some(time) = job.rough_time(cost)? {
-        let more = if cost.goal_games > 0 { ", and more if the bots disagree" } else { "" };
+        let more = if may_grow { ", and more if the answer is in doubt" } else { "" };
         log(format_args!("That is very roughly {} with these threads{more}.", HumanDuration(time)));
-        let method = &job.design.settings.method;
         if cost.goal_games > 0 && time.as_secs_f64() > 60.0 * method.max_minutes {
             log(format_args!(
                 "warning: it may stop short of the half-width; raise --max-minutes to let it go on"
@@ -186,7 +189,7 @@ fn compute<G: Game>(job: &StudyJob<G>, cost: Cost, way_on: &str) -> Result<Study
         log(format_args!("It can be stopped at any time; go on with: {way_on}"));
     }
     // The time left is told from the bots left, so only when those are alike and their number is known.
-    let terminal = Terminal::new(if cost.tunings + cost.goal_games == 0 { cost.bots } else { 0 });
+    let terminal = Terminal::new(if cost.tunings == 0 && !may_grow { cost.bots } else { 0 });
     let (mut number, mut began) = (0, Instant::now());
     let on_cell = |spec: &CellSpec, measurement: Option<&Measurement>| match measurement {
         None => {
@@ -199,7 +202,7 @@ fn compute<G: Game>(job: &StudyJob<G>, cost: Cost, way_on: &str) -> Result<Study
             log(format_args!("[{number}/{cells}] {}{stage}", spec.variant));
         }
         Some(measured) => {
-            if measured.proof.is_some() {
+            if measured.ordinary.is_none() {
                 terminal.forgo_bots(spec.method.seeds as u64);
             }
             let line = text::measured(measured, job.design.settings.margin);

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use evenboard_eval::Verdict;
 use evenboard_eval::report::StudyReport;
 use evenboard_eval::study::{
-    Cost, Design, Difference, Evidence, Findings, Judgement, Measurement, SideEffect, Trend,
+    Cost, Decide, Design, Difference, Evidence, Findings, Judgement, Measurement, SideEffect, Trend,
 };
 use evenboard_support::words::{counted, known_range, listed, signed, size};
 use evenboard_train::Budget;
@@ -37,8 +36,11 @@ pub fn cost(
         size(kept_bytes),
         size(checkpoint_bytes)
     );
-    if method.solve {
-        text += " A variant that the solver settles needs no bots.";
+    if method.decide != Decide::Nothing && goal_games == 0 {
+        text += &format!(
+            " It then goes on until the verdict is decided, for up to {} minutes in all.",
+            method.max_minutes
+        );
     }
     if goal_games > 0 {
         text += &format!(
@@ -50,7 +52,7 @@ pub fn cost(
 }
 
 pub fn measured(measured: &Measurement, margin: f64) -> String {
-    let verdict = Verdict::of(measured.estimate.interval, margin);
+    let verdict = measured.verdict(margin);
     match measured.proof {
         Some(_) => format!("White scores {}: {verdict}, proven", percent(measured.estimate.score)),
         None => format!(

@@ -26,6 +26,7 @@ mod special_rules;
 mod template;
 mod text;
 mod words;
+mod written;
 
 pub(crate) use file_game::{FileGame, FileState};
 pub use formula::formula_table;
@@ -34,3 +35,4 @@ pub use registry::{check_text, described_rules, library_specs, remember, rules_i
 pub use review::{Review, Warning, review};
 pub use template::template;
 pub use text::{key_table, library_names};
+pub use written::as_rules_file;

@@ -46,14 +46,16 @@ pub(super) fn listed(document: &Document) -> Result<Vec<OptionSpec>, String> {
         }
         listed.push(option);
     }
-    listed.extend([OptionSpec::PIE, OptionSpec::START]);
+    let mut pie = OptionSpec::PIE;
+    pie.default = TEXTS.keep(document.values.get(pie.name))?;
+    listed.extend([pie, OptionSpec::START]);
     Ok(listed)
 }
 
 /// An option for each key and each table, with the file's value of it.
 pub(super) fn keys(document: &Document) -> Result<Vec<(OptionSpec, String)>, String> {
     let mut keys = Vec::new();
-    for (path, key) in paths(document) {
+    for (path, key) in paths(document).into_iter().filter(|(path, _)| path != OptionSpec::PIE.name) {
         let value = document.values.get(&path);
         keys.push((OptionSpec::new(TEXTS.keep(&path)?, kind_of(key, value), "", key.help), value.to_owned()));
     }

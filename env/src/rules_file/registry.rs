@@ -104,7 +104,7 @@ fn read_with_options(document: &Document, variant: &Variant) -> Result<Ruleset, 
     read::read(&options::values_of(document, variant)?).map_err(|fault| refused(variant, fault))
 }
 
-fn document_of(variant: &Variant) -> Result<Document, EnvError> {
+pub(super) fn document_of(variant: &Variant) -> Result<Document, EnvError> {
     let spec = variant.spec();
     let text = spec
         .rules_text()

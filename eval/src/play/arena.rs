@@ -75,6 +75,9 @@ impl<G: Game> AgentPool<'_, G> {
 /// Gives the legal actions that the games with an opening id begin with.
 pub(crate) type OpeningGenerator<'a> = dyn Fn(u64, &mut GameRng) -> Vec<Action> + Sync + 'a;
 
+/// Gives the action that is played when an agent chooses this one after these.
+pub(crate) type Overruler<'a> = dyn Fn(&[Action], Action) -> Action + Sync + 'a;
+
 pub(crate) struct Arena<'a, G: Game> {
     game: &'a G,
     schedule: &'a Schedule,
@@ -82,6 +85,7 @@ pub(crate) struct Arena<'a, G: Game> {
     pub start: G::State,
     /// Takes the place of the schedule's random opening.
     pub opening_generator: Option<&'a OpeningGenerator<'a>>,
+    pub overruler: Option<&'a Overruler<'a>>,
 }
 
 impl<'a, G: Game> Arena<'a, G> {
@@ -93,7 +97,14 @@ impl<'a, G: Game> Arena<'a, G> {
         let pool =
             |&contestant| AgentPool { contestant, idle: Mutex::default(), appraising: OnceLock::new() };
         let pools = contestants.iter().map(pool).collect();
-        Ok(Self { game, schedule, pools, start: schedule.start(game)?, opening_generator: None })
+        Ok(Self {
+            game,
+            schedule,
+            pools,
+            start: schedule.start(game)?,
+            opening_generator: None,
+            overruler: None,
+        })
     }
 
     /// The state that the games with this opening id begin from.
@@ -193,9 +204,10 @@ impl<'a, G: Game> Arena<'a, G> {
                         ))
                         .into());
                     }
-                    let view = agents[player.index()].estimate();
+                    let played = self.overruler.map_or(action, |overrule| overrule(&actions, action));
+                    let view = agents[player.index()].estimate().filter(|_| played == action);
                     estimate = view.map(|view| 0.5 + player.sign() * (view.score() - 0.5));
-                    action
+                    played
                 }
             };
             game.apply(&mut state, action);

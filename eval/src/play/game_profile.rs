@@ -8,6 +8,8 @@ const GAMES: usize = 32;
 /// A random game is cut off after this many actions, since a longer one would change no default.
 const MAX_ACTIONS: usize = 2000;
 const LONGEST_SHORT_GAME: f64 = 40.0;
+/// The most positions that a baseline may look at in one game, if it is only there to measure others by.
+const MAX_BASELINE_POSITIONS: f64 = 1e6;
 
 /// The size and the shape of a game. A choice is a decision with more than one legal action.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +73,16 @@ impl GameProfile {
             setup: counts.setup as f64 / GAMES as f64,
             placements: counts.placements as f64 / decisions,
         }
+    }
+
+    /// The number of digits in the number of games that can be played, roughly.
+    pub fn tree_digits(&self) -> f64 {
+        self.length * self.branching.log10()
+    }
+
+    /// Whether matches against minimax of this depth take little time beside a bot's training.
+    pub fn affords_minimax(&self, depth: i32) -> bool {
+        self.length * self.branching.powi(depth) <= MAX_BASELINE_POSITIONS
     }
 
     /// Whether the game has so few choices that tactics decide it, which a deep search can see.

@@ -4,10 +4,13 @@ use evenboard_agent::{AgentError, Contestant, Solution, Solver};
 use evenboard_env::{Action, Game, Outcome, Player};
 use serde::Serialize;
 
+use super::game_profile::GameProfile;
 use crate::{EvalError, VERSION};
 
 /// A second or two. A limit on work, and not on time, gives the same answer on every machine.
-const QUICK_STEPS: u64 = 8_000_000;
+const QUICK_STEPS: u64 = 3_000_000;
+/// A game whose tree has more digits than this can be proven only by a short forced win, which takes few steps.
+const QUICK_DIGITS: f64 = 120.0;
 
 /// The keys of `solve --json`, which docs/balance.md explains.
 #[derive(Clone, Debug, Serialize)]
@@ -46,9 +49,14 @@ pub(crate) fn sorted_texts<G: Game>(game: &G, state: &G::State, actions: &[Actio
     texts
 }
 
+/// The steps of a quick try at a game.
+pub(crate) fn quick_steps<G: Game>(game: &G) -> u64 {
+    if GameProfile::measure(game).tree_digits() <= QUICK_DIGITS { QUICK_STEPS } else { QUICK_STEPS / 32 }
+}
+
 /// Solves the start, if that is quick.
 pub(crate) fn solve_quickly<G: Game>(game: &G) -> Result<Solution, AgentError> {
-    Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(QUICK_STEPS).solve(&game.start())
+    Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(quick_steps(game)).solve(&game.start())
 }
 
 /// Who plays a game that has no bot: `perfect` if the game is small enough, and otherwise a plain search.

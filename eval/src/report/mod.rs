@@ -1,6 +1,7 @@
 //! Results as people read them: sentences, pages and tables. Reports read results, and no result reads a report.
 
 mod csv;
+mod fix;
 mod html;
 mod text;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 use crate::matches::learning_curve::EloPoint;
 use crate::study::{Findings, store};
 use crate::{Balance, EvalError};
+pub use fix::FixReport;
 pub use html::explanation_page;
 pub use text::{Answers, training_advice};
 

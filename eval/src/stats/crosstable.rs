@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scores;
-use super::quantiles::ALPHA;
+use super::quantiles::{ALPHA, t_quantile, z_quantile};
 use super::variance_components::VarianceComponents;
 
 /// Each two of the bots, in the order of [`pair_index`].
@@ -63,19 +63,42 @@ impl Crosstable {
         Some(Self { bots, means: (0..terms[0].1.means.len()).map(at).collect(), game_error: variance.sqrt() })
     }
 
+    /// The jackknife's variance of the mean, from leaving out one bot at a time. `None` for two bots, which make one pair.
+    ///
+    /// With n bots, of which bot i has the mean r(i), it is 4(n − 1) / (n(n − 2)²) · Σ (r(i) − mean)². Its expectation
+    /// is never below the true variance (Efron and Stein, 1981).
+    pub(super) fn jackknife_variance(&self) -> Option<f64> {
+        if self.bots < 3 {
+            return None;
+        }
+        let bots = self.bots as f64;
+        let squares: f64 = self.deviations().iter().map(|sum| (sum / (bots - 1.0)).powi(2)).sum();
+        Some(4.0 * (bots - 1.0) / (bots * (bots - 2.0).powi(2)) * squares)
+    }
+
+    /// For each bot, the sum of its pairs' distances from the mean.
+    fn deviations(&self) -> Vec<f64> {
+        let mean = self.mean();
+        let mut sums = vec![0.0; self.bots];
+        for (pair, value) in pairs(self.bots).zip(&self.means) {
+            pair.into_iter().for_each(|bot| sums[bot] += value - mean);
+        }
+        sums
+    }
+
     /// The half-width with which `comparisons` such means hold all at once 95% of the time (Bonferroni).
     ///
-    /// Among many tables, some underestimate the bots' variance by chance. So an estimate below the median of the
-    /// `peers`, which measure the same statistic, is shrunk halfway to that median.
+    /// Among many tables, some underestimate their variance by chance. So it is moderated (Smyth, 2004): raised to its
+    /// mean with that of the k `peers`, which measure the same statistic. That has (n − 1) · 4k / (k + 3) degrees of
+    /// freedom by Satterthwaite's rule.
     pub fn half_width_among(&self, peers: &[Self], comparisons: usize) -> f64 {
-        let Some(own) = self.variance_components() else { return f64::INFINITY };
-        let mut variances: Vec<_> =
-            peers.iter().filter_map(Self::variance_components).map(|peer| peer.bot_variance).collect();
-        variances.sort_by(f64::total_cmp);
-        let median = variances.get(variances.len() / 2).copied().unwrap_or(own.bot_variance);
-        let bot_variance = own.bot_variance.max((own.bot_variance + median) / 2.0);
-        let pooled = VarianceComponents { bot_variance, ..own };
-        pooled.pooled_half_width(ALPHA / comparisons as f64, variances.len().max(1))
+        let Some(own) = self.jackknife_variance() else { return f64::INFINITY };
+        let variances: Vec<_> = peers.iter().filter_map(Self::jackknife_variance).collect();
+        let count = variances.len().max(1) as f64;
+        let variance = own.max((own + variances.iter().sum::<f64>() / count) / 2.0);
+        let degrees_of_freedom = (self.bots - 1) as f64 * 4.0 * count / (count + 3.0);
+        let alpha = ALPHA / comparisons as f64;
+        (t_quantile(alpha, degrees_of_freedom) * variance.sqrt()).max(z_quantile(alpha) * self.game_error)
     }
 
     /// The analysis of variance of a half diallel (Griffing, 1956, method 4). `None` for two bots, which make one pair.
@@ -85,12 +108,7 @@ impl Crosstable {
         }
         let bots = self.bots as f64;
         let mean = self.mean();
-        let mut bot_effects = vec![0.0; self.bots];
-        for (pair, value) in pairs(self.bots).zip(&self.means) {
-            for bot in pair {
-                bot_effects[bot] += (value - mean) / (bots - 2.0);
-            }
-        }
+        let bot_effects: Vec<_> = self.deviations().iter().map(|sum| sum / (bots - 2.0)).collect();
         let bot_squares: f64 = bot_effects.iter().map(|effect| effect * effect).sum();
         let bot_mean_square = (bots - 2.0) * bot_squares / (bots - 1.0);
 
@@ -133,5 +151,18 @@ mod tests {
         assert!((change.mean() - 0.1).abs() < 1e-12);
         assert!(change.half_width_among(&[], 1) < 1e-6);
         assert!(pairs(5).map(pair_index).eq(0..10));
+    }
+
+    #[test]
+    fn the_formula_of_the_jackknife_is_that_of_leaving_out_each_bot() {
+        let means = vec![0.1, 0.7, 0.4, 0.9, 0.3, 0.35, 0.6, 0.2, 0.8, 0.55];
+        let without = |bot: usize| {
+            let kept = pairs(5).zip(&means).filter(|(pair, _)| !pair.contains(&bot));
+            kept.map(|(_, mean)| mean).sum::<f64>() / 6.0
+        };
+        let mut left_out = Scores::default();
+        (0..5).for_each(|bot| left_out.add(without(bot)));
+        let variance = Crosstable { bots: 5, means: means.clone(), game_error: 0.0 }.jackknife_variance();
+        assert!((variance.unwrap() - 4.0 * left_out.variance()).abs() < 1e-12);
     }
 }

@@ -39,29 +39,33 @@ impl Estimate {
 
     /// From a round robin, and all its games as one sample.
     pub(crate) fn over_pairs(table: &Crosstable, games: Scores) -> Self {
-        Self::over_pairs_with(table, games, ALPHA, 0.0)
+        Self::over_pairs_with(table, games, ALPHA)
     }
 
-    pub(super) fn over_pairs_with(
-        table: &Crosstable,
-        games: Scores,
-        alpha: f64,
-        min_half_width: f64,
-    ) -> Self {
-        let half_width =
-            table.variance_components().map_or(1.0, |components| components.inflated_half_width(alpha));
-        let plain =
-            Self { bots: table.bots, bot_error: Self::of_table(table).bot_error, ..Self::over_games(games) };
-        plain.widened(half_width.max(min_half_width))
+    /// The jackknife's t interval on the logit scale, which leans away from 0 and 1 as a skewed score does:
+    /// logit(score) ± t · error / (score · (1 − score)).
+    pub(super) fn over_pairs_with(table: &Crosstable, games: Scores, alpha: f64) -> Self {
+        let bot_error = Self::of_table(table).bot_error;
+        let plain = Self { bots: table.bots, bot_error, ..Self::over_games(games) };
+        if table.bots < 3 {
+            return plain.widened([0.0, 1.0]);
+        }
+        let score = plain.score;
+        let over_games = z_quantile(alpha) * plain.game_error;
+        let plain = plain.widened([score - over_games, score + over_games]);
+        if score <= 0.0 || score >= 1.0 {
+            return plain;
+        }
+        let logit = (score / (1.0 - score)).ln();
+        let half_width = t_quantile(alpha, table.bots as f64 - 1.0) * bot_error / (score * (1.0 - score));
+        plain.widened([logit - half_width, logit + half_width].map(|end| 1.0 / (1.0 + (-end).exp())))
     }
 
     /// The mean of any statistic with its errors, to be [compared](unbounded_contrast). It has no interval of its own.
     pub(crate) fn of_table(table: &Crosstable) -> Self {
         // Two bots make one pair, so nothing is known of how bots differ.
         let unknown = table.mean().abs().max(1.0);
-        let bot_error = table
-            .variance_components()
-            .map_or(unknown, |components| components.of_mean().iter().sum::<f64>().sqrt());
+        let bot_error = table.jackknife_variance().map_or(unknown, f64::sqrt);
         Self { bots: table.bots, bot_error, game_error: table.game_error, ..Self::exact(table.mean()) }
     }
 
@@ -71,14 +75,16 @@ impl Estimate {
         let degrees_of_freedom = samples.len() as f64 - 1.0;
         samples.iter().for_each(|sample| means.add(sample.mean()));
         let bot_error = (means.variance() / degrees_of_freedom).sqrt();
-        Self { bots: samples.len(), bot_error, ..Self::over_games(samples.iter().copied().sum()) }
-            .widened(t_quantile(ALPHA, degrees_of_freedom) * bot_error)
+        let plain =
+            Self { bots: samples.len(), bot_error, ..Self::over_games(samples.iter().copied().sum()) };
+        let half_width = t_quantile(ALPHA, degrees_of_freedom) * bot_error;
+        plain.widened([plain.score - half_width, plain.score + half_width])
     }
 
-    fn widened(self, half_width: f64) -> Self {
-        let low = self.interval[0].min(self.score - half_width);
-        let high = self.interval[1].max(self.score + half_width);
-        Self { interval: [low, high].map(|end| end.clamp(0.0, 1.0)), ..self }
+    /// The same with an interval that also holds this one.
+    fn widened(self, [low, high]: [f64; 2]) -> Self {
+        let interval = [self.interval[0].min(low), self.interval[1].max(high)];
+        Self { interval: interval.map(|end| end.clamp(0.0, 1.0)), ..self }
     }
 
     /// Half the width of the interval.
@@ -89,6 +95,12 @@ impl Estimate {
     /// The largest distance from one half that the interval does not rule out.
     pub fn largest_edge(&self) -> f64 {
         (0.5 - self.interval[0]).max(self.interval[1] - 0.5)
+    }
+
+    /// Whether the interval lies wholly within the margin of one half, or wholly beyond it.
+    pub fn is_decided(&self, margin: f64) -> bool {
+        let [low, high] = self.interval;
+        self.largest_edge() <= margin || low > 0.5 + margin || high < 0.5 - margin
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

@@ -23,7 +23,7 @@ pub(crate) use estimate::{contrast, unbounded_contrast};
 pub(crate) use quantiles::{ALPHA, t_quantile};
 pub(crate) use ratings::{Pairing, rate};
 pub(crate) use scores::Scores;
-pub(crate) use sequential::{RoundRobinSize, SequentialDesign};
+pub(crate) use sequential::{Goal, Look, RoundRobinSize};
 pub use sprt::{Sprt, SprtResult, SprtVerdict};
 pub(crate) use variance_shares::Matchups;
 pub use variance_shares::VarianceShares;

@@ -1,8 +1,10 @@
+use serde::{Deserialize, Serialize};
+
 /// The 97.5th percentile of the standard normal distribution.
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// Independent scores from 0 to 1: single games, or pairs of games with the colours swapped.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Scores {
     pub count: f64,
     sum: f64,
@@ -26,6 +28,15 @@ impl Scores {
         self.count += weight;
         self.sum += weight * score;
         self.sum_of_squares += weight * score * score;
+    }
+
+    /// The same with every score weighted by `factor`.
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            count: factor * self.count,
+            sum: factor * self.sum,
+            sum_of_squares: factor * self.sum_of_squares,
+        }
     }
 
     pub fn mean(&self) -> f64 {

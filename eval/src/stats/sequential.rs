@@ -1,19 +1,22 @@
-//! Sequential sampling to a fixed width: whether to add games or bots next, and an interval that allows for the
-//! stopping rule.
+//! A group sequential design: a round robin that grows, and intervals that allow for looking at it several times.
 
 use super::quantiles::ALPHA;
-use super::variance_components::VarianceComponents;
 use super::{Crosstable, Estimate, Scores};
 
-/// The level of the interval once bots have been added. Optional stopping favours samples that underestimate their
-/// variance. This level corrects for that, together with the floor from the previous look and the test in
-/// [`SequentialDesign::is_done`]. All three were set by simulation.
-const SEQUENTIAL_ALPHA: f64 = 0.035;
-const BOT_GROWTH: f64 = 1.45;
+const LOOKS: usize = 4;
+/// The level for each of four looks that gives 5% over all of them (Pocock, 1977).
+const POCOCK_ALPHA: f64 = 0.0182;
 const MAX_BOTS: usize = 64;
 const MAX_GAMES: u64 = 10_000_000;
-/// Enough for each of four snapshots to meet each of four.
-const MIN_PAIRING_GAMES: u64 = 16;
+const MIN_PAIRING_GAMES: u64 = 2;
+/// A look aims at this share of the width that it needs, since its variance is only estimated. The last has no second try.
+const AIMS: [f64; LOOKS - 1] = [0.9, 0.85, 0.7];
+/// Before the last look, one costs at most this many times all that came before. Early estimates ask for too much.
+const MAX_GROWTH: f64 = 2.5;
+/// A look is worth its cost only if it should leave at most this share of the width.
+const LEAST_GAIN: f64 = 0.9;
+/// A score that is known to this share of the margin, and is still on it, needs no more games.
+const FINEST_SHARE_OF_MARGIN: f64 = 0.3;
 
 /// A round robin's size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,114 +30,137 @@ impl RoundRobinSize {
     pub fn games(self) -> u64 {
         (self.bots * (self.bots - 1)) as u64 * self.pairing_games
     }
+}
 
-    /// The bots to train and the games to play on the way to `next`. With new bots, all games are played anew.
-    pub fn step_to(self, next: Self) -> (usize, u64) {
-        (next.bots - self.bots, next.games() - if next.bots == self.bots { self.games() } else { 0 })
+/// When a round robin is large enough.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Goal {
+    HalfWidth(f64),
+    /// The interval lies on one side of each end of the margin.
+    Verdict {
+        margin: f64,
+    },
+}
+
+impl Goal {
+    pub fn is_met(self, estimate: &Estimate) -> bool {
+        match self {
+            Self::HalfWidth(width) => estimate.half_width() <= width,
+            Self::Verdict { margin } => {
+                estimate.is_decided(margin) || estimate.half_width() <= FINEST_SHARE_OF_MARGIN * margin
+            }
+        }
     }
 
-    fn with_more_games(self) -> Self {
-        Self { pairing_games: 2 * self.pairing_games, ..self }
-    }
-
-    fn with_more_bots(self) -> Self {
-        let fewer = (self.pairing_games as f64 / BOT_GROWTH).ceil() as u64;
-        Self {
-            bots: ((self.bots as f64 * BOT_GROWTH).round() as usize).min(MAX_BOTS),
-            pairing_games: fewer.max(self.pairing_games.min(MIN_PAIRING_GAMES)),
+    /// The half-width that would meet it, if the score stayed as it is.
+    fn half_width(self, score: f64) -> f64 {
+        match self {
+            Self::HalfWidth(width) => width,
+            Self::Verdict { margin } => {
+                ((score - 0.5).abs() - margin).abs().max(FINEST_SHARE_OF_MARGIN * margin)
+            }
         }
     }
 }
 
-/// One interim look at a round robin that may grow.
+/// One look at a round robin. Each look keeps the bots of the one before, and plays its own games.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SequentialDesign {
+pub(crate) struct Look {
     pub size: RoundRobinSize,
+    /// From 0.
+    pub number: usize,
     /// What a bot costs, in measured games.
     bot_cost: f64,
+    /// The games of the earlier looks.
+    earlier_games: u64,
     alpha: f64,
-    /// The least half-width: the one that the previous look predicted.
-    floor: f64,
 }
 
-impl SequentialDesign {
-    pub fn new(size: RoundRobinSize, bot_cost: f64) -> Self {
-        Self { size, bot_cost, alpha: ALPHA, floor: 0.0 }
+impl Look {
+    /// The one look at a round robin of a fixed size.
+    pub fn only(size: RoundRobinSize, bot_cost: f64) -> Self {
+        Self { size, number: 0, bot_cost, earlier_games: 0, alpha: ALPHA }
+    }
+
+    /// The first look at one that may grow.
+    pub fn first(size: RoundRobinSize, bot_cost: f64) -> Self {
+        Self { alpha: POCOCK_ALPHA, ..Self::only(size, bot_cost) }
     }
 
     pub fn estimate(&self, table: &Crosstable, games: Scores) -> Estimate {
-        Estimate::over_pairs_with(table, games, self.alpha, self.floor)
+        Estimate::over_pairs_with(table, games, self.alpha)
     }
 
-    /// The interval of the adjusted score. The floor does not apply, since it includes the variance that the
-    /// adjustment removes.
-    pub fn adjusted_interval(&self, table: &Crosstable, games: Scores) -> [f64; 2] {
-        Estimate::over_pairs_with(table, games, self.alpha, 0.0).interval
-    }
-
-    /// Whether the interval would meet the goal even if the bots' variance were one standard error larger.
-    pub fn is_done(&self, table: &Crosstable, games: Scores, goal: f64) -> bool {
-        let floor = table
-            .variance_components()
-            .map_or(0.0, |components| components.with_upper_bot_variance().inflated_half_width(self.alpha));
-        Estimate::over_pairs_with(table, games, self.alpha, floor.max(self.floor)).half_width() <= goal
-    }
-
-    /// The next look: with more games or with more bots, whichever narrows the interval most for its cost.
-    pub fn next(&self, table: &Crosstable) -> Option<Self> {
-        let Some(components) = table.variance_components() else {
-            return Some(Self { size: self.size.with_more_bots(), ..*self });
-        };
-        let (size, expected) = self.best_step(self.size, components)?;
-        if size.bots == self.size.bots {
-            return Some(Self { size, floor: 0.0, ..*self });
-        }
-        Some(Self { size, alpha: SEQUENTIAL_ALPHA, floor: expected.half_width(SEQUENTIAL_ALPHA), ..*self })
-    }
-
-    /// The size that should halve the interval, and its further cost as a multiple of this one's.
-    pub fn size_to_halve(&self, table: &Crosstable) -> Option<(RoundRobinSize, f64)> {
-        let mut size = self.size;
-        let mut components = table.variance_components()?;
-        let mut cost = 0.0;
-        let goal = components.inflated_half_width(self.alpha) / 2.0;
-        let alpha =
-            |size: RoundRobinSize| if size.bots > self.size.bots { SEQUENTIAL_ALPHA } else { self.alpha };
-        while components.with_upper_bot_variance().inflated_half_width(alpha(size)) > goal {
-            let (next, expected) = self.best_step(size, components)?;
-            cost += self.cost_of(size.step_to(next));
-            size = next;
-            components = expected;
-        }
-        Some((size, cost / self.cost_of((self.size.bots, self.size.games()))))
-    }
-
-    fn cost_of(&self, (bots, games): (usize, u64)) -> f64 {
-        bots as f64 * self.bot_cost + games as f64
-    }
-
-    fn best_step(
+    /// The cheapest look that should meet the goal, or else the narrowest that `fits`. `None` if none is worth it.
+    pub fn next(
         &self,
-        size: RoundRobinSize,
-        components: VarianceComponents,
-    ) -> Option<(RoundRobinSize, VarianceComponents)> {
-        let variance = |components: &VarianceComponents| components.inflated_half_width(self.alpha).powi(2);
-        let projected = |next: RoundRobinSize| {
-            components.projected(next.bots, next.pairing_games as f64 / size.pairing_games as f64)
+        table: &Crosstable,
+        estimate: &Estimate,
+        goal: Goal,
+        fits: impl Fn(RoundRobinSize) -> bool,
+    ) -> Option<Self> {
+        let aim = AIMS.get(self.number)?;
+        let next = |size| Self {
+            size,
+            number: self.number + 1,
+            earlier_games: self.earlier_games + self.size.games(),
+            ..*self
         };
-        let gain_per_cost = |(next, expected): &(RoundRobinSize, VarianceComponents)| {
-            (variance(&projected(size)) - variance(expected)) / self.cost_of(size.step_to(*next))
+        if table.bots < 3 {
+            return Some(RoundRobinSize { bots: 2 * self.size.bots, ..self.size })
+                .filter(|&size| fits(size))
+                .map(next);
+        }
+        let mut options = self.options(table, estimate);
+        options.retain(|&(size, width)| width <= LEAST_GAIN * estimate.half_width() && fits(size));
+        let is_modest = |size| self.cost_of(size) <= MAX_GROWTH * self.cost_so_far();
+        if self.number + 2 < LOOKS && options.iter().any(|&(size, _)| is_modest(size)) {
+            options.retain(|&(size, _)| is_modest(size));
+        }
+        let narrowest = options.iter().map(|&(_, width)| width).fold(f64::INFINITY, f64::min);
+        // The last tenth of what can be gained would cost more than all the rest.
+        let wanted = (aim * goal.half_width(estimate.score)).max(narrowest / LEAST_GAIN.sqrt());
+        self.cheapest(&options, wanted).map(next)
+    }
+
+    /// The size that should halve the interval, and its further cost as a multiple of all so far.
+    pub fn size_to_halve(&self, table: &Crosstable, estimate: &Estimate) -> Option<(RoundRobinSize, f64)> {
+        let size = self.cheapest(&self.options(table, estimate), estimate.half_width() / 2.0)?;
+        Some((size, self.cost_of(size) / self.cost_so_far()))
+    }
+
+    fn cheapest(&self, options: &[(RoundRobinSize, f64)], half_width: f64) -> Option<RoundRobinSize> {
+        let narrow = options.iter().filter(|&&(_, width)| width <= half_width).map(|&(size, _)| size);
+        narrow.min_by(|&a, &b| self.cost_of(a).total_cmp(&self.cost_of(b)))
+    }
+
+    /// The larger sizes, each with the half-width to expect of it.
+    fn options(&self, table: &Crosstable, estimate: &Estimate) -> Vec<(RoundRobinSize, f64)> {
+        let Some(components) = table.variance_components() else { return Vec::new() };
+        let expected = |size: RoundRobinSize| {
+            let times = size.pairing_games as f64 / self.size.pairing_games as f64;
+            components.projected(size.bots, times).expected_half_width(POCOCK_ALPHA)
         };
-        [size.with_more_games(), size.with_more_bots()]
-            .into_iter()
-            .filter(|next| {
-                next.games() <= MAX_GAMES && (next.bots > size.bots || next.games() > size.games())
-            })
-            .map(|next| (next, projected(next)))
-            // At the limit of bots, a step must cut the variance by a tenth, or games would be added without end.
-            .filter(|(_, expected)| {
-                size.bots < MAX_BOTS || variance(expected) < 0.9 * variance(&projected(size))
-            })
-            .max_by(|a, b| gain_per_cost(a).total_cmp(&gain_per_cost(b)))
+        // The logit scale or the interval over games may make the interval wider than the components do.
+        let scale = (estimate.half_width() / expected(self.size)).max(1.0);
+        let sizes = (self.size.bots..=MAX_BOTS).flat_map(|bots| {
+            let counts =
+                std::iter::successors(Some(MIN_PAIRING_GAMES), |games| Some(games + games.div_ceil(3)));
+            counts
+                .map(move |pairing_games| RoundRobinSize { bots, pairing_games })
+                .take_while(|size| size.games() <= MAX_GAMES)
+        });
+        sizes
+            .filter(|size| size.games() >= self.size.games())
+            .map(|size| (size, scale * expected(size)))
+            .collect()
+    }
+
+    fn cost_of(&self, next: RoundRobinSize) -> f64 {
+        (next.bots - self.size.bots) as f64 * self.bot_cost + next.games() as f64
+    }
+
+    fn cost_so_far(&self) -> f64 {
+        self.size.bots as f64 * self.bot_cost + (self.earlier_games + self.size.games()) as f64
     }
 }

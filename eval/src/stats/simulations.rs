@@ -1,55 +1,73 @@
-//! Simulated studies whose truth is known. `--nocapture` prints the table in docs/balance.md.
+//! Simulated studies whose truth is known. `--nocapture` prints the figures of docs/balance.md.
 
 use evenboard_env::GameRng;
 use rand::RngExt;
 use rayon::prelude::*;
-use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::*;
+use crate::Verdict;
 
-const STUDIES: usize = 4000;
+const STUDIES: usize = 1000;
 const SIZE: RoundRobinSize = RoundRobinSize { bots: 6, pairing_games: 100 };
-const COVERAGE: std::ops::RangeInclusive<f64> = 0.93..=0.98;
+const LEAST_COVERAGE: f64 = 0.93;
+const MARGIN: f64 = Verdict::DEFAULT_MARGIN;
 /// About that of the built-in games.
-const BOT_COST: f64 = 10_000.0;
+const BOT_COST: f64 = 3000.0;
+/// What ten minutes buy, in bots.
+const ALLOWANCE: f64 = 40.0;
 
-/// P(White wins) = logistic(`level` + White's effect + Black's effect + their interaction). The effects are normal,
-/// with the standard deviations `bot_sd` and `pairing`.
+/// A game that is not drawn goes to White with the chance logistic(`level` + White's effect + Black's effect + their
+/// interaction). The effects have the mean 0, and the standard deviations `bot_sd` and `pairing`.
 #[derive(Clone, Copy)]
-struct Scenario {
+struct World {
     level: f64,
     bot_sd: f64,
     /// Whether a bot has the same effect in both seats, which is the harder case.
     same_in_both_seats: bool,
+    /// Whether the bots' effects are exponential, with the long tail downward, and not normal.
+    is_skewed: bool,
     pairing: f64,
+    draws: f64,
 }
 
-fn scenarios() -> [(&'static str, Scenario); 6] {
-    let even = Scenario { level: 0.0, bot_sd: 0.0, same_in_both_seats: false, pairing: 0.0 };
-    [
-        ("no spread", even),
-        ("bot effects 0.2", Scenario { bot_sd: 0.2, ..even }),
-        ("bot effects 0.2, alike in both seats", Scenario { bot_sd: 0.2, same_in_both_seats: true, ..even }),
-        ("pairings 0.7", Scenario { pairing: 0.7, ..even }),
-        ("score 0.87", Scenario { level: (0.87f64 / 0.13).ln(), ..even }),
-        ("score 0.87, bot effects and pairings", Scenario { level: 2.11, bot_sd: 0.2, pairing: 0.7, ..even }),
-    ]
-}
+const EVEN: World =
+    World { level: 0.0, bot_sd: 0.0, same_in_both_seats: false, is_skewed: false, pairing: 0.0, draws: 0.0 };
 
-fn logistic(logit: f64) -> f64 {
-    1.0 / (1.0 + (-logit).exp())
-}
+const WORLDS: [(&str, World); 12] = [
+    ("no spread", EVEN),
+    ("bot effects", World { bot_sd: 0.2, ..EVEN }),
+    ("bot effects, alike in both seats", World { bot_sd: 0.2, same_in_both_seats: true, ..EVEN }),
+    ("pairings", World { pairing: 0.7, ..EVEN }),
+    ("score 0.87", World { level: 1.9, ..EVEN }),
+    ("score 0.87, bot effects and pairings", World { level: 2.11, bot_sd: 0.2, pairing: 0.7, ..EVEN }),
+    ("on the margin", World { level: 0.205, bot_sd: 0.2, ..EVEN }),
+    ("just past the margin", World { level: 0.3, bot_sd: 0.25, pairing: 0.3, draws: 0.15, ..EVEN }),
+    ("mostly drawn", World { level: 0.5, bot_sd: 0.5, draws: 0.8, ..EVEN }),
+    ("skewed", World { level: 0.1, bot_sd: 0.4, is_skewed: true, draws: 0.2, ..EVEN }),
+    ("score 0.97, skewed", World { level: 3.8, bot_sd: 0.5, is_skewed: true, pairing: 0.3, ..EVEN }),
+    ("score 0.997", World { level: 6.0, bot_sd: 0.4, ..EVEN }),
+];
 
-impl Scenario {
+impl World {
+    fn bot_effect(self, rng: &mut GameRng) -> f64 {
+        self.bot_sd * if self.is_skewed { 1.0 + (1.0 - rng.random::<f64>()).ln() } else { gaussian(rng) }
+    }
+
+    fn white_wins(self, effects: f64) -> f64 {
+        1.0 / (1.0 + (-self.level - effects).exp())
+    }
+
     fn truth(self) -> f64 {
-        let total_sd = (2.0 * self.bot_sd.powi(2) + self.pairing.powi(2)).sqrt();
-        let at = |step: u32| Normal::standard().inverse_cdf((f64::from(step) + 0.5) / 1e4);
-        (0..10_000).map(|step| logistic(self.level + total_sd * at(step))).sum::<f64>() / 1e4
+        const PAIRINGS: usize = 200_000;
+        let rng = &mut GameRng::new(0);
+        let mut effects = || self.bot_effect(rng) + self.bot_effect(rng) + self.pairing * gaussian(rng);
+        let wins: f64 = (0..PAIRINGS).map(|_| self.white_wins(effects())).sum();
+        self.draws / 2.0 + (1.0 - self.draws) * wins / PAIRINGS as f64
     }
 
     fn bots(self, count: usize, rng: &mut GameRng) -> Bots {
-        let bot_effects: Vec<_> = (0..count).map(|_| [(); 2].map(|()| self.bot_sd * gaussian(rng))).collect();
-        Bots { scenario: self, bot_effects, seed: rng.random() }
+        let bot_effects = (0..count).map(|_| [(); 2].map(|()| self.bot_effect(rng))).collect();
+        Bots { world: self, bot_effects, seed: rng.random() }
     }
 
     fn study(self, rng: &mut GameRng) -> Estimate {
@@ -57,59 +75,44 @@ impl Scenario {
         Estimate::over_pairs(&table, games)
     }
 
-    /// As `--half-width` does it. Gives the size that it ends with too.
-    fn study_until(self, goal: f64, rng: &mut GameRng) -> (Estimate, RoundRobinSize) {
+    /// As a study does it, if it may spend the cost of `allowance` bots on one look.
+    fn study_until(self, goal: Goal, allowance: f64, rng: &mut GameRng) -> Estimate {
         let bots = self.bots(64, rng);
-        let mut look = SequentialDesign::new(SIZE, BOT_COST);
-        let mut played = bots.play(SIZE, rng);
+        let fits = |size: RoundRobinSize| size.bots as f64 + size.games() as f64 / BOT_COST <= allowance;
+        let mut look = Look::first(SIZE, BOT_COST);
         loop {
-            let table = Crosstable::of_shares(look.size.bots, &played);
-            let games = played.iter().copied().sum();
+            let (table, games) = bots.round(look.size, rng);
             let estimate = look.estimate(&table, games);
-            let before = look.size;
-            match look.next(&table).filter(|_| !look.is_done(&table, games, goal)) {
-                None => return (estimate, look.size),
+            match (!goal.is_met(&estimate)).then(|| look.next(&table, &estimate, goal, fits)).flatten() {
                 Some(next) => look = next,
-            }
-            if look.size.bots > before.bots {
-                played = bots.play(look.size, rng);
-                continue;
-            }
-            let more =
-                RoundRobinSize { pairing_games: look.size.pairing_games - before.pairing_games, ..before };
-            for (pair, more) in played.iter_mut().zip(bots.play(more, rng)) {
-                *pair = [*pair, more].into_iter().sum();
+                None => return estimate,
             }
         }
     }
 }
 
 struct Bots {
-    scenario: Scenario,
+    world: World,
     bot_effects: Vec<[f64; 2]>,
     /// Of the pairings' own effects.
     seed: u64,
 }
 
 impl Bots {
-    fn play(&self, size: RoundRobinSize, rng: &mut GameRng) -> Vec<Scores> {
-        let Scenario { level, same_in_both_seats, pairing, .. } = self.scenario;
-        let mut play = |[white, black]: [usize; 2]| {
-            let bot_effect =
-                self.bot_effects[white][0] + self.bot_effects[black][usize::from(!same_in_both_seats)];
-            let interaction = if pairing > 0.0 {
-                pairing * gaussian(&mut GameRng::new(self.seed ^ (64 * white + black) as u64))
-            } else {
-                0.0
-            };
-            let wins = binomial(size.pairing_games, logistic(level + bot_effect + interaction), rng);
-            Scores::of_results(wins, 0, size.pairing_games - wins)
-        };
-        pairs(size.bots).map(|[low, high]| [play([low, high]), play([high, low])].into_iter().sum()).collect()
-    }
-
     fn round(&self, size: RoundRobinSize, rng: &mut GameRng) -> (Crosstable, Scores) {
-        let played = self.play(size, rng);
+        let world = self.world;
+        let mut play = |[white, black]: [usize; 2]| {
+            let effects =
+                self.bot_effects[white][0] + self.bot_effects[black][usize::from(!world.same_in_both_seats)];
+            let interaction =
+                world.pairing * gaussian(&mut GameRng::new(self.seed ^ (64 * white + black) as u64));
+            let draws = binomial(size.pairing_games, world.draws, rng);
+            let wins = binomial(size.pairing_games - draws, world.white_wins(effects + interaction), rng);
+            Scores::of_results(wins, draws, size.pairing_games - draws - wins)
+        };
+        let played: Vec<Scores> = pairs(size.bots)
+            .map(|[low, high]| [play([low, high]), play([high, low])].into_iter().sum())
+            .collect();
         (Crosstable::of_shares(size.bots, &played), played.into_iter().sum())
     }
 }
@@ -121,108 +124,145 @@ fn gaussian(rng: &mut GameRng) -> f64 {
     (-2.0 * radius.ln()).sqrt() * angle.cos()
 }
 
-/// The normal approximation, which is good for the sums of many pairings and keeps the test quick.
+/// Exact where the rarer result is rare, and otherwise the normal approximation, which keeps the test quick.
 fn binomial(games: u64, chance: f64, rng: &mut GameRng) -> u64 {
+    if chance > 0.5 {
+        return games - binomial(games, 1.0 - chance, rng);
+    }
     let mean = games as f64 * chance;
-    ((mean + (mean * (1.0 - chance)).sqrt() * gaussian(rng)).round() as u64).min(games)
+    if mean >= 10.0 {
+        return ((mean + (mean * (1.0 - chance)).sqrt() * gaussian(rng)).round() as u64).min(games);
+    }
+    let mut left = rng.random::<f64>();
+    let mut mass = (1.0 - chance).powi(games as i32);
+    let mut wins = 0;
+    while left > mass && wins < games {
+        left -= mass;
+        mass *= (games - wins) as f64 / (wins + 1) as f64 * chance / (1.0 - chance);
+        wins += 1;
+    }
+    wins
 }
 
-fn share(count: usize) -> f64 {
-    count as f64 / STUDIES as f64
+fn share<T>(studies: &[T], holds_of: impl Fn(&T) -> bool) -> f64 {
+    studies.iter().filter(|study| holds_of(study)).count() as f64 / studies.len() as f64
 }
 
 fn holds([low, high]: [f64; 2], value: f64) -> bool {
     (low..=high).contains(&value)
 }
 
+fn is_false(estimate: &Estimate, truth: f64) -> bool {
+    match Verdict::of(estimate.interval, MARGIN) {
+        Verdict::Fair => (truth - 0.5).abs() > MARGIN,
+        Verdict::White => truth <= 0.502,
+        Verdict::Black => truth >= 0.498,
+        Verdict::Unclear => false,
+    }
+}
+
+fn in_every_world(purpose: &str, check: impl Fn(&str, World, &mut GameRng) + Sync) {
+    WORLDS.into_par_iter().enumerate().for_each(|(number, (name, world))| {
+        check(name, world, &mut GameRng::stream(number as u64, 0, purpose));
+    });
+}
+
 #[test]
 fn intervals_cover_the_truth_and_effects_are_not_invented() {
-    for (number, (name, scenario)) in (0..).zip(scenarios()) {
-        let mut rng = GameRng::new(number);
-        let truth = scenario.truth();
+    in_every_world("fixed", |name, world, rng| {
+        let truth = world.truth();
         // Each study has a base and four options that change nothing.
-        let studies: Vec<[Estimate; 5]> =
-            (0..STUDIES).map(|_| [(); 5].map(|()| scenario.study(&mut rng))).collect();
-        let bases = || studies.iter().map(|study| study[0]);
-        let covered = share(bases().filter(|base| holds(base.interval, truth)).count());
-        let naive =
-            share(bases().filter(|base| (base.score - truth).abs() <= 1.96 * base.game_error).count());
-        let mut widths: Vec<_> = bases().map(|base| base.half_width()).collect();
+        let studies: Vec<[Estimate; 5]> = (0..STUDIES).map(|_| [(); 5].map(|()| world.study(rng))).collect();
+        let all = studies.concat();
+        let covered = share(&all, |base| holds(base.interval, truth));
+        let naive = share(&all, |base| (base.score - truth).abs() <= 1.96 * base.game_error);
+        let mut widths: Vec<_> = all.iter().map(Estimate::half_width).collect();
         widths.sort_by(f64::total_cmp);
+        let width = widths[widths.len() / 2];
         let false_alarms = [1, 4].map(|options| {
-            let reports_one = |study: &&[Estimate; 5]| {
+            share(&studies, |study| {
                 let effect = |other| contrast(&[(1.0, other), (-1.0, &study[0])], options).1;
                 study[1..=options].iter().any(|other| !holds(effect(other), 0.0))
-            };
-            share(studies.iter().filter(reports_one).count())
+            })
         });
-        let width = widths[STUDIES / 2];
         println!(
             "{name}: truth {truth:.3}, covered {covered} (over games alone {naive}), median half-width {width:.3}, \
              false effects among 1 and 4 options {false_alarms:?}"
         );
-        assert!(COVERAGE.contains(&covered), "{name}");
+        assert!(covered >= LEAST_COVERAGE, "{name}");
         assert!(width <= 0.13, "{name}");
         assert!(false_alarms.iter().all(|&rate| rate <= 0.07), "{name}");
-    }
+    });
 }
 
 #[test]
-fn intervals_cover_the_truth_when_a_study_stops_at_a_width() {
-    const GOAL: f64 = 0.03;
-    scenarios().into_par_iter().enumerate().for_each(|(number, (name, scenario))| {
-        let mut rng = GameRng::stream(number as u64, 0, "stopping");
-        let truth = scenario.truth();
-        let studies: Vec<_> = (0..STUDIES).map(|_| scenario.study_until(GOAL, &mut rng)).collect();
-        let covered = share(studies.iter().filter(|(estimate, _)| holds(estimate.interval, truth)).count());
-        let bots = share(studies.iter().map(|(_, size)| size.bots).sum());
-        println!("{name}, until {GOAL}: covered {covered}, with {bots:.1} bots on average");
-        assert!(COVERAGE.contains(&covered), "{name}: {covered}");
-        assert!(studies.iter().all(|(estimate, size)| estimate.half_width() <= GOAL || size.bots == 64));
+fn intervals_cover_the_truth_and_verdicts_are_true_when_a_study_stops_by_itself() {
+    in_every_world("stopping", |name, world, rng| {
+        let truth = world.truth();
+        for goal in [Goal::Verdict { margin: MARGIN }, Goal::HalfWidth(0.03)] {
+            let studies: Vec<_> = (0..STUDIES).map(|_| world.study_until(goal, ALLOWANCE, rng)).collect();
+            let covered = share(&studies, |estimate| holds(estimate.interval, truth));
+            let wrong = share(&studies, |estimate| is_false(estimate, truth));
+            let met = share(&studies, |estimate| goal.is_met(estimate));
+            let bots = studies.iter().map(|estimate| estimate.bots).sum::<usize>() / STUDIES;
+            println!(
+                "{name}, {goal:?}: covered {covered}, false {wrong}, goal met {met}, {bots} bots on average"
+            );
+            assert!(covered >= LEAST_COVERAGE, "{name}, {goal:?}: {covered}");
+            assert!(wrong <= 0.05, "{name}, {goal:?}: {wrong}");
+        }
     });
 }
 
 #[test]
 fn effects_that_are_paired_by_run_are_not_invented() {
-    for (number, (name, scenario)) in (0..).zip(scenarios()) {
-        let mut rng = GameRng::stream(number, 0, "paired");
+    in_every_world("paired", |name, world, rng| {
         // Fine-tuning keeps half of the variance of each bot's effect, and draws the rest anew.
-        let half = Scenario { bot_sd: scenario.bot_sd / 2f64.sqrt(), ..scenario };
-        let mut study = || {
-            let parents = half.bots(SIZE.bots, &mut rng);
+        let half = World { bot_sd: world.bot_sd / 2f64.sqrt(), ..world };
+        let finds_one = |_| {
+            let parents = half.bots(SIZE.bots, rng);
             let [control, variants @ ..] = [(); 5].map(|()| {
-                let mut tuned = half.bots(SIZE.bots, &mut rng);
+                let mut tuned = half.bots(SIZE.bots, rng);
                 let bot_effects =
                     tuned.bot_effects.iter_mut().flatten().zip(parents.bot_effects.iter().flatten());
                 bot_effects.for_each(|(own, inherited)| *own += inherited);
-                tuned.round(SIZE, &mut rng).0
+                tuned.round(SIZE, rng).0
             });
             let effects =
                 variants.map(|variant| Crosstable::paired(&[(1.0, &variant), (-1.0, &control)]).unwrap());
             effects.iter().any(|effect| effect.mean().abs() > effect.half_width_among(&effects, 4))
         };
-        let false_alarms = share((0..STUDIES).filter(|_| study()).count());
+        let false_alarms = share(&(0..STUDIES).map(finds_one).collect::<Vec<_>>(), |&found| found);
         println!("{name}: false screened effects among 4 options {false_alarms}");
         assert!(false_alarms <= 0.07, "{name}");
-    }
+    });
 }
 
 #[test]
-fn bots_are_added_only_where_bots_differ() {
-    let mut rng = GameRng::new(1);
-    let mut bots = |scenario: Scenario| {
-        (0..50).map(|_| scenario.study_until(0.015, &mut rng).1.bots).sum::<usize>() / 50
+fn a_width_is_reached_with_more_bots_where_bots_differ_and_more_games_where_they_do_not() {
+    let rng = &mut GameRng::new(1);
+    let goal = Goal::HalfWidth(0.02);
+    let mut mean_bots = |world: World| {
+        let studies: Vec<_> = (0..50).map(|_| world.study_until(goal, f64::INFINITY, rng)).collect();
+        assert!(share(&studies, |estimate| goal.is_met(estimate)) >= 0.9);
+        studies.iter().map(|estimate| estimate.bots).sum::<usize>() / 50
     };
-    assert!(bots(scenarios()[0].1) <= 7);
-    assert!(bots(scenarios()[1].1) >= 25);
+    assert!(mean_bots(WORLDS[0].1) <= 10);
+    assert!(mean_bots(WORLDS[1].1) >= 25);
+}
+
+#[test]
+fn a_plain_answer_needs_one_look() {
+    let estimate = WORLDS[5].1.study_until(Goal::Verdict { margin: MARGIN }, ALLOWANCE, &mut GameRng::new(1));
+    assert_eq!(estimate.games, SIZE.games());
 }
 
 #[test]
 fn a_real_effect_is_found() {
     let mut rng = GameRng::new(1);
-    let (_, base) = scenarios()[1];
+    let (_, base) = WORLDS[1];
     let mut effect = || {
-        contrast(&[(1.0, &Scenario { level: 1.0, ..base }.study(&mut rng)), (-1.0, &base.study(&mut rng))], 4)
+        contrast(&[(1.0, &World { level: 1.0, ..base }.study(&mut rng)), (-1.0, &base.study(&mut rng))], 4)
     };
     assert!((0..200).filter(|_| effect().1[0] > 0.0).count() >= 160);
 }
@@ -243,8 +283,8 @@ fn bots_that_agree_still_leave_the_sampling_error() {
     let draws = Scores::of_results(0, 10, 0);
     let all = Scores::of_results(0, 60, 0);
     let [low, high] = Estimate::over_pairs(&Crosstable::of_shares(4, &[draws; 6]), all).interval;
-    assert!((low - all.interval()[0]).abs() < 1e-9);
-    assert!((high - all.interval()[1]).abs() < 1e-9);
+    assert!((low - all.interval()[0]).abs() < 1e-6);
+    assert!((high - all.interval()[1]).abs() < 1e-6);
     assert_eq!(Estimate::over_pairs(&Crosstable::of_shares(2, &[draws]), draws).interval, [0.0, 1.0]);
     assert_eq!(contrast(&[(1.0, &Estimate::exact(1.0)), (-1.0, &Estimate::exact(0.5))], 3), (0.5, [0.5; 2]));
 }

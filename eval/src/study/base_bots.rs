@@ -6,8 +6,8 @@ use evenboard_agent::{Bot, Contestant};
 use evenboard_env::Game;
 
 use super::cell::result_in;
-use super::cell::runs::bot_file;
-use super::cell::setup::MatchSetup;
+use super::cell::runs::{bot_file, has_final_bots};
+use super::cell::setup::seat;
 use super::{CellSpec, Design, Measurement};
 use crate::EvalError;
 use crate::play::solved::fallback_player;
@@ -27,22 +27,29 @@ impl Base {
         };
         match result_in(&folder)? {
             None => refuse("has not measured its base yet"),
-            Some((spec, _)) if spec.finished(&folder)?.is_none() => refuse("has lost a bot of its base"),
+            Some((_, measurement)) if !has_final_bots(&folder, measurement.ordinary_bots()) => {
+                refuse("has lost a bot of its base")
+            }
             Some((spec, measurement)) => Ok(Self { spec, folder, measurement }),
         }
     }
 
     pub fn seat<G: Game>(&self, game: &G, number: usize) -> Result<Contestant<G>, EvalError> {
         let bot = Bot::load(bot_file(&self.folder, number))?;
-        MatchSetup { game, spec: &self.spec }.seat(number, &bot, self.spec.method.sims)
+        seat(game, &self.spec.method, number, &bot, self.spec.method.sims)
     }
 
-    /// Its final bots. A proven base has none, so the fallback player is used.
+    pub fn ordinary_players<G: Game>(&self, game: &G) -> Result<Vec<Contestant<G>>, EvalError> {
+        (0..self.measurement.ordinary_bots()).map(|number| self.seat(game, number)).collect()
+    }
+
+    /// The perfect player if that is quick, since bots might contradict the proof. Otherwise its ordinary bots.
     pub fn players<G: Game>(&self, game: &G) -> Result<Vec<Contestant<G>>, EvalError> {
-        match self.measurement.estimate.bots {
-            0 => Ok(vec![fallback_player(game)?]),
-            bots => (0..bots).map(|number| self.seat(game, number)).collect(),
+        let Measurement { proof, profile, .. } = &self.measurement;
+        if proof.is_some() && profile.is_some() || self.measurement.ordinary_bots() == 0 {
+            return Ok(vec![fallback_player(game)?]);
         }
+        self.ordinary_players(game)
     }
 }
 

@@ -20,47 +20,53 @@
 //! ```
 
 mod base_bots;
-mod cell;
-mod design;
+pub(crate) mod cell;
+pub(crate) mod design;
 mod exploit;
+pub(crate) mod komi;
 pub(crate) mod results;
 mod resume;
 mod stages;
 pub(crate) mod store;
+mod trainer;
+mod units;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use base_bots::Base;
 pub use base_bots::base_players;
-pub use cell::OnSelfPlay;
-pub use cell::runs::{BotOrder, Parent, Trainer};
+pub use cell::context::{Host, OnSelfPlay, Progress};
 use design::DESIGN_FILE;
 pub use design::Design;
-pub use design::cell_spec::CellSpec;
-use design::cell_spec::Stop;
+pub use design::cell_spec::{CellSpec, Unit};
 use design::layout::Layout;
 pub use design::layout::Skipped;
-pub use design::settings::{Method, Settings};
+pub use design::settings::{Decide, Method, Settings};
 use evenboard_env::{EnvError, Game, GameRng, GameSpec, Variant};
 use evenboard_support::lock::FolderLock;
 use evenboard_support::refresh::refresh;
 pub use exploit::Exploit;
+pub use komi::FairKomi;
 pub use results::effects::{Basis, Combination, Difference, Effect, Evidence, SideEffect};
 pub use results::findings::{Fairest, Findings, RULES_FILE};
 pub use results::judgement::Judgement;
-pub use results::measurement::{Diagnostics, Measurement, Projection, Proof, Rung, StudyBot};
+pub use results::measurement::{
+    BestPlay, Diagnostics, Measurement, MoveValue, OpenQuestion, Projection, Proof, Rung, StudyBot,
+};
 pub use results::metrics::Metric;
 pub use results::trend::{Direction, Strengthening, Trend};
 pub use results::warnings::{Warning, WarningKind};
 use resume::Work;
 pub use resume::holds_work;
+pub(crate) use resume::other_bots;
 use stages::Stages;
 use toml::Table;
+pub use trainer::{BotOrder, Parent, Trainer};
+pub use units::PlannedUnit;
 
 use crate::explain::{Games, explain};
 use crate::play::random_opening::random_opening;
+use crate::play::solved::solve_quickly;
 use crate::play::unfinished::Unfinished;
 use crate::{EvalError, Schedule};
 
@@ -70,7 +76,7 @@ pub const INPUTS_FOLDER: &str = "inputs";
 /// Builds a game from a variant, or says why its options do not fit together.
 pub type Builder<G> = fn(Variant) -> Result<G, EnvError>;
 
-/// What is left to do in a study. A variant that the solver settles needs no bots, and a half-width may need more.
+/// What is left to do in a study. A verdict or a half-width may need more bots, and a proven variant may need none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cost {
     /// Cells to compute, with the confirmation.
@@ -91,7 +97,7 @@ pub struct Study<G> {
     design: Design,
     /// The design that the folder had when it was opened, if that stays until work is done for the new one.
     earlier: Option<Design>,
-    stop: Stop,
+    is_base_proven: bool,
     layout: Layout,
     spec: GameSpec,
     build: Builder<G>,
@@ -100,7 +106,7 @@ pub struct Study<G> {
 
 impl<G: Game> Study<G> {
     /// Starts a study in a new or empty folder. With `resume`, the folder may hold an earlier state of it, to which
-    /// the design may add seeds and variants. The design takes the index of the stored one once work is done for it.
+    /// the design may add seeds and variants. The design takes the place of the stored one once work is done for it.
     pub fn open(
         folder: &Path,
         design: Design,
@@ -128,11 +134,15 @@ impl<G: Game> Study<G> {
                 return refuse(&format!("cannot be resumed so: {conflict}"));
             }
         }
+        units::gather(folder)?;
+        let method = &design.settings.method;
+        let is_base_proven =
+            layout.entries.len() > 1 && method.solve && method.opening == 0 && solve_quickly(&base).is_ok();
         let mut study = Self {
             folder: folder.to_owned(),
             design,
             earlier,
-            stop: Stop::default(),
+            is_base_proven,
             layout,
             spec: spec.clone(),
             build,
@@ -151,11 +161,11 @@ impl<G: Game> Study<G> {
             return Ok(true);
         };
         let layout = Layout::new(&earlier.base(&self.spec)?, &earlier.settings, self.build)?;
-        let done_before = Stages { design: earlier, layout: &layout, folder: &self.folder }.progress()?.done;
+        let done_before = Stages { design: earlier, layout: &layout, ..self.stages() }.progress()?.done;
         Ok(self.stages().progress()?.done.iter().any(|cell| !done_before.contains(cell)))
     }
 
-    /// Stores the design in index of the earlier one. Called whenever a piece of work is finished.
+    /// Stores the design in place of the earlier one. Called whenever a piece of work is finished.
     fn keep_design(&self) -> Result<(), EvalError> {
         self.lock.check_in_place()?;
         if self.earlier.is_some() {
@@ -173,26 +183,23 @@ impl<G: Game> Study<G> {
         changed.map(|(key, value)| format!("study.{key}={value}")).collect()
     }
 
-    /// Makes its games fail once `stop` is set. Training is the trainer's to stop.
-    pub fn stop_on(&mut self, stop: Arc<AtomicBool>) {
-        self.stop = Stop(Some(stop));
-    }
-
     /// The variants that were asked for and are left out.
     pub fn skipped(&self) -> &[Skipped] {
         &self.layout.skipped
     }
 
-    /// The cells that can be computed now and are not done; others may follow once they are. The folder of a cell
-    /// is given the bots that it starts from, and those that its runs are scored against.
-    pub fn pending(&self) -> Result<Vec<CellSpec>, EvalError> {
-        let pending = self.stages().progress()?.waiting.map(|(_, cells)| cells).unwrap_or_default();
-        for spec in &pending {
-            let folder = self.prepare(spec)?;
-            if self.folder.join(INPUTS_FOLDER).exists() {
-                let _lock = spec.claim(&folder)?;
-                store::copy(&self.folder.join(INPUTS_FOLDER), &folder.join(INPUTS_FOLDER))?;
-            }
+    /// The units of work that can be done now; others may follow once they are. The folder of a unit is given the bot
+    /// that it starts from, and those that its run is scored against.
+    pub fn pending(&self) -> Result<Vec<PlannedUnit>, EvalError> {
+        self.lock.check_in_place()?;
+        let mut pending = Vec::new();
+        for spec in self.stages().progress()?.waiting.map(|(_, cells)| cells).unwrap_or_default() {
+            pending.extend(units::units_of(&spec, &self.folder, &self.base_folder())?);
+        }
+        let inputs = self.folder.join(INPUTS_FOLDER);
+        for PlannedUnit { name, spec } in pending.iter().filter(|_| inputs.exists()) {
+            let _lock = spec.claim(&self.folder.join(name))?;
+            store::copy(&inputs, &self.folder.join(name).join(INPUTS_FOLDER))?;
         }
         Ok(pending)
     }
@@ -219,35 +226,34 @@ impl<G: Game> Study<G> {
         trainer: &Trainer<G>,
         on_cell: impl FnMut(&CellSpec, Option<&Measurement>),
     ) -> Result<Findings, EvalError> {
-        self.run_so_far(trainer, |_, _, _| Ok(()), on_cell).map_err(|unfinished| unfinished.error)
+        self.run_so_far(&Host::new(trainer), on_cell).map_err(|unfinished| unfinished.error)
     }
 
     /// As [`run`](Self::run), but if the explanation or the best response fails, the error comes with the verdict.
     pub fn run_so_far(
         &self,
-        trainer: &Trainer<G>,
-        on_self_play: OnSelfPlay,
+        host: &Host<G>,
         mut on_cell: impl FnMut(&CellSpec, Option<&Measurement>),
     ) -> Result<Findings, Unfinished<Findings>> {
         let trainer = &|order: &BotOrder<G>| {
-            let bot = trainer(order)?;
+            let bot = host.train(order)?;
             self.keep_design()?;
             Ok(bot)
         };
+        let host = &Host { trainer, ..host.clone() };
         let mut compute = |spec: &CellSpec| -> Result<Measurement, EvalError> {
             if let Some(measurement) = spec.finished(&spec.folder_in(&self.folder))? {
                 return Ok(measurement);
             }
             on_cell(spec, None);
-            let spec = &CellSpec { stop: self.stop.clone(), ..spec.clone() };
             let game = self.game(&spec.variant)?;
-            let measurement = spec.compute(&game, &self.prepare(spec)?, trainer, on_self_play)?;
+            let measurement = spec.compute(&game, &self.prepare(spec)?, host)?.ok_or(EvalError::NeedsBots)?;
             self.keep_design()?;
             on_cell(spec, Some(&measurement));
             Ok(measurement)
         };
         let mut findings = self.stages().walk(|_, cells| cells.iter().map(&mut compute).collect())?;
-        let error = self.explain_and_exploit(trainer, &mut findings).err();
+        let error = self.describe_base(host, &mut findings).err();
         self.keep_design()?;
         if let Some(rules) = self.spec.rules_text() {
             refresh(&self.folder.join(RULES_FILE), rules.as_bytes()).map_err(EvalError::from)?;
@@ -259,38 +265,53 @@ impl<G: Game> Study<G> {
         Ok((self.build)(Variant::parse(variant, &[&self.spec])?)?)
     }
 
-    fn explain_and_exploit(&self, trainer: &Trainer<G>, findings: &mut Findings) -> Result<(), EvalError> {
+    /// Adds how the base is won, its fair komi, and how far its bots can be exploited.
+    fn describe_base(&self, host: &Host<G>, findings: &mut Findings) -> Result<(), EvalError> {
         let game = &self.game(&self.design.variant)?;
         let Design { settings, seed, .. } = &self.design;
-        let mut base = Base::of(&self.folder, &self.design)?;
-        base.spec.stop = self.stop.clone();
+        let base = Base::of(&self.folder, &self.design)?;
         let estimate = base.measurement.estimate;
+        let has_bots = base.measurement.ordinary_bots() > 0;
         let subject = || (base.spec.clone(), estimate);
         if settings.explain {
-            // Its batches together then cost about what the score did.
-            let games = Games::AtMost(estimate.games.max(settings.method.size().games()) / 3);
-            let watch = |_: &str, schedule| Schedule { stop: self.stop.0.clone(), ..schedule };
+            (host.on_progress)(Progress::new("Finding out how the game is won.", 0.95).knowing(&estimate));
+            // Its batches together then cost about what the score of ordinary play did.
+            let games = Games::AtMost(settings.method.size().games() / 3);
+            let watch = |_: &str, schedule| Schedule { stop: host.stop.clone(), ..schedule };
             let explained = || explain(game, &base.players(game)?, games, *seed, &watch);
             findings.explanation =
                 Some(store::cached(&self.folder.join("explanation.json"), subject(), explained)?);
         }
-        if settings.exploit && estimate.bots > 0 {
-            let exploited = || exploit::exploit(game, &self.folder, &base, trainer);
+        if settings.explain && has_bots && komi::komi_option(game.variant()).is_some() {
+            let schedule = host.schedule(&base.spec, "komi", 0, settings.method.size().games());
+            let komi = || komi::fair_komi(game, self.build, &base.ordinary_players(game)?, schedule);
+            findings.fair_komi = store::cached(&self.folder.join("komi.json"), subject(), komi)?;
+        }
+        if settings.exploit && has_bots {
+            let exploited = || exploit::exploit(game, &self.folder, &base, host);
             findings.exploit = Some(store::cached(&self.folder.join("exploit.json"), subject(), exploited)?);
         }
         Ok(())
     }
 
     fn stages(&self) -> Stages<'_> {
-        Stages { design: &self.design, layout: &self.layout, folder: &self.folder }
+        Stages {
+            design: &self.design,
+            layout: &self.layout,
+            folder: &self.folder,
+            is_base_proven: self.is_base_proven,
+        }
     }
 
     /// The cell's folder, with all that the cell needs from the study.
     fn prepare(&self, spec: &CellSpec) -> Result<PathBuf, EvalError> {
         self.lock.check_in_place()?;
         let folder = spec.folder_in(&self.folder);
-        let base = self.design.cell(&self.design.variant, false);
-        spec.inherit(&folder, &base.folder_in(&self.folder))?;
+        spec.inherit(&folder, &self.base_folder())?;
         Ok(folder)
+    }
+
+    fn base_folder(&self) -> PathBuf {
+        self.design.cell(&self.design.variant, false).folder_in(&self.folder)
     }
 }

@@ -76,7 +76,7 @@ impl Work {
 }
 
 /// Why the bots of the `earlier` design cannot serve `design`, if they cannot.
-fn other_bots(earlier: &Design, design: &Design) -> Option<String> {
+pub(crate) fn other_bots(earlier: &Design, design: &Design) -> Option<String> {
     if design.variant != earlier.variant {
         let [old_rules, new_rules] = [earlier, design].map(|design| design.variant.split(':').next());
         let [old_name, new_name] = [earlier, design].map(|design| design.variant.split([':', '@']).next());

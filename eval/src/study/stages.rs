@@ -25,6 +25,8 @@ pub(super) struct Stages<'a> {
     pub layout: &'a Layout,
     /// The study's.
     pub folder: &'a Path,
+    /// Whether the solver settles the base at once, so that a variant which it also settles needs no bots.
+    pub is_base_proven: bool,
 }
 
 /// How far the stored results reach.
@@ -80,15 +82,18 @@ impl Stages<'_> {
             };
             Ok(indices.iter().zip(&specs).zip(measure(stage, &specs)?).map(judged).collect::<Vec<_>>())
         };
-        let from_scratch = |variant: &str| self.design.cell(variant, false);
+        let from_scratch = |variant: &str| CellSpec {
+            proof_suffices: self.is_base_proven && variant != self.design.variant,
+            ..self.design.cell(variant, false)
+        };
 
         let screened = self.screened_indices();
         let first: Vec<_> = (0..entries.len()).filter(|index| !screened.contains(index)).collect();
         let mut judged = judge(Stage::First, &first, &from_scratch)?;
         let mut control = None;
-        let bots = judged[0].1.measurement.estimate.bots;
-        if judged[0].1.proven {
-            // There are no bots to fine-tune.
+        let bots = judged[0].1.measurement.ordinary_bots();
+        if self.is_base_proven {
+            // The solver will settle most of them.
             judged.extend(judge(Stage::Screen, &screened, &from_scratch)?);
         } else if !screened.is_empty() {
             let indices = [&[0], screened.as_slice()].concat();
@@ -106,7 +111,10 @@ impl Stages<'_> {
             cells.variants[index] = confirmed;
         }
         let fairest = Some(findings::fairest(&cells.variants));
-        let fairest = fairest.filter(|&index| self.confirms() && !cells.variants[index].proven);
+        // The base was not picked for its score, and a change that is plainly unfair is not going to be advised.
+        let is_flattered = |judged: &Judgement| !judged.proven && findings::may_be_fair(judged);
+        let fairest =
+            fairest.filter(|&index| self.confirms() && index > 0 && is_flattered(&cells.variants[index]));
         let confirmation =
             judge(Stage::Fairest, fairest.as_slice(), &|variant| self.design.cell(variant, true))?.pop();
         Ok(Findings::new(self.design, self.layout, cells, confirmation.map(|(_, judged)| judged)))
@@ -147,7 +155,7 @@ impl Stages<'_> {
         let comparison = Comparison { layout: self.layout, variants, control: cells.control.as_ref() };
         let indices = (1..variants.len()).filter(|&index| variants[index].screened);
         let mut differences: Vec<_> =
-            indices.map(|index| (index, comparison.score_difference(index))).collect();
+            indices.filter_map(|index| Some((index, comparison.score_difference(index)?))).collect();
         // Its own interval is enough here, since the confirmation guards against a false effect.
         differences.retain(|(_, difference)| {
             difference.own_interval[0] * difference.own_interval[1] > 0.0
@@ -166,7 +174,7 @@ mod tests {
 
     use super::*;
     use crate::Estimate;
-    use crate::study::Settings;
+    use crate::study::{Rung, Settings};
 
     /// The names of each stage's cells, if komi=2 gives Black a large edge and komi=1 a small one.
     fn cells(untunable: &[usize]) -> Vec<Vec<String>> {
@@ -177,22 +185,22 @@ mod tests {
         let measured = |spec: &CellSpec| {
             let score = match spec.variant.chars().last() {
                 Some('2') => 0.2,
-                Some('1') => 0.48,
-                _ => 0.5,
+                Some('1') => 0.5,
+                _ => 0.52,
             };
-            Measurement::bare(
-                &spec.variant,
-                Estimate { bots: 6, ..Estimate::exact(score) },
-                None,
-                Player::White,
-            )
+            let estimate = Estimate { bots: 6, ..Estimate::exact(score) };
+            let ordinary = Some(Rung::of_bots(32, estimate, 0.0));
+            Measurement { ordinary, ..Measurement::bare(&spec.variant, estimate, None, Player::White) }
         };
         let design = Design::new(game.variant(), 1, settings, String::new());
         let mut names = Vec::new();
-        let walked = Stages { design: &design, layout: &layout, folder: Path::new("") }.walk(|_, cells| {
-            names.push(cells.iter().map(|cell| cell.name().replace("first-to-8", "base")).collect());
-            Ok::<_, ()>(cells.iter().map(measured).collect())
-        });
+        let walked =
+            Stages { design: &design, layout: &layout, folder: Path::new(""), is_base_proven: false }.walk(
+                |_, cells| {
+                    names.push(cells.iter().map(|cell| cell.name().replace("first-to-8", "base")).collect());
+                    Ok::<_, ()>(cells.iter().map(measured).collect())
+                },
+            );
         assert_eq!(walked.unwrap().effects.len(), 2);
         names
     }
@@ -203,7 +211,7 @@ mod tests {
         assert_eq!(screened[1], ["screen_base", "screen_base_komi=1", "screen_base_komi=2"]);
         assert_eq!(screened[0], ["base"]);
         assert_eq!(screened[2], ["base_komi=2"]);
-        assert_eq!(screened[3], ["confirm_base"]);
+        assert_eq!(screened[3], ["confirm_base_komi=1"]);
         let mixed = cells(&[2]);
         assert_eq!(mixed[0], ["base", "base_komi=2"]);
         assert_eq!(mixed[1].len(), 2);

@@ -132,8 +132,7 @@ pub fn study(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) 
     let (catalogue, host) = (evenboard::catalogue(), Host::new(Some(&job.watcher)));
     let (progress, mut folder) = (StudyProgress::new(host.herald.clone()), None);
     let work = || {
-        let mut opened = StudyJob::open(&request, &catalogue, &progress).map_err(raise_training)?;
-        opened.study.stop_on(progress.herald.stop.clone());
+        let opened = StudyJob::open(&request, &catalogue, &progress).map_err(raise_training)?;
         folder = Some(opened.folder.clone());
         for skipped in opened.study.skipped() {
             progress.herald.note(&format!("skipped {}: {}", skipped.change, skipped.reason));

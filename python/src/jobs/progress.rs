@@ -1,6 +1,7 @@
 //! A job's progress as a share that is done, for Python's bar.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use evenboard_eval::Schedule;
@@ -81,6 +82,10 @@ impl StudyProgress {
 }
 
 impl Frontend for StudyProgress {
+    fn stop_flag(&self) -> Option<Arc<AtomicBool>> {
+        Some(self.herald.stop.clone())
+    }
+
     fn note(&self, text: &str) {
         self.herald.note(text);
     }

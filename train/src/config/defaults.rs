@@ -12,10 +12,13 @@ use super::sizing::Sizing;
 use super::{Budget, Config};
 use crate::TrainError;
 
-/// With fewer actions than this in a decision, short random openings are much alike.
-const NARROW_BRANCHING: f64 = 4.0;
 /// A study needs many bots, so each gets this share of the games of a single run.
-const STUDY_SHARE: f64 = 0.25;
+const STUDY_SHARE: f64 = 0.125;
+/// A small game is soon learned, so a bot gets at most this many games for each digit in the size of its tree, and in a
+/// tiny one this many for the square of the digits.
+const GAMES_FOR_A_DIGIT: f64 = 300.0;
+const GAMES_FOR_A_SQUARED_DIGIT: f64 = 40.0;
+const FEWEST_STUDY_GAMES: f64 = 200.0;
 /// The windows here and in presets are meant for boards of up to this many cells.
 const WINDOW_CELLS: usize = 64;
 
@@ -69,47 +72,15 @@ impl Config {
     }
 
     fn tune_for_study(&mut self, profile: &GameProfile) {
-        if profile.is_short() {
-            let most = search_widely(&mut self.settings, profile);
-            if let Budget::Games(games) = &mut self.budget {
-                *games = most.min(*games);
-            }
-        } else if matches!(self.budget, Budget::Games(_)) {
-            self.budget = self.budget.times(STUDY_SHARE);
+        if let Budget::Games(games) = self.budget.times(STUDY_SHARE) {
+            let digits = profile.tree_digits().round();
+            let most =
+                (digits * GAMES_FOR_A_DIGIT.min(digits * GAMES_FOR_A_SQUARED_DIGIT)).max(FEWEST_STUDY_GAMES);
+            self.budget = Budget::Games(games.min(most as u64));
         }
+        // The study checks its bots itself.
+        self.settings.monitor.checks = 1;
     }
-}
-
-/// One missed refutation changes the verdict on a short game, so its bots search widely. Gives the most games for each.
-fn search_widely(keys: &mut TrainingKeys, profile: &GameProfile) -> u64 {
-    let TrainingKeys { selfplay, targets, learner, play, .. } = keys;
-    // Low scales and a softened prior keep the search wide, so that a bot meets the refutation of its favourite line.
-    selfplay.value_scale = 0.15;
-    targets.prior_weight = 0.8;
-    play.value_scale = 0.1;
-    play.tolerance = 0.01;
-    selfplay.cheap_share = 0.0;
-    selfplay.resign_below = 0.0;
-    selfplay.careless_share = 0.0;
-    selfplay.opening_share = 0.85;
-    selfplay.round_positions = 1024;
-    targets.shaping = 0.0;
-    learner.window = 10_000;
-    learner.window_share = 1.0;
-    learner.reuse = 4.0;
-    learner.batch_size = learner.batch_size.min(256);
-    learner.learning_rate = 0.004;
-    learner.value_weight = 4.0;
-    if profile.branching < NARROW_BRANCHING {
-        // Short openings are too few here to lead a bot into the traps that a deep search finds.
-        selfplay.simulations = 24;
-        selfplay.opening_length = 12;
-        return 15_000;
-    }
-    // Many short openings leave no first move that a bot has not had to answer.
-    selfplay.simulations = 12;
-    selfplay.opening_length = 6;
-    25_000
 }
 
 /// A position's features and actions grow with the board, so a larger board keeps fewer, though at least two rounds.

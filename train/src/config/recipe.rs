@@ -31,6 +31,8 @@ const CELL_COST: f64 = 5.0;
 const TRAINED_LENGTH: f64 = 150.0;
 const MOST_GAMES: f64 = 100_000.0;
 const FEWEST_GAMES: f64 = 500.0;
+/// The games of each check, in a game that is too large for minimax.
+const LARGE_GAME_CHECKS: u64 = 4;
 
 /// The game in the last encoding that it has.
 pub(crate) fn in_latest_encoding<G: Game>(game: &G) -> G {
@@ -43,7 +45,7 @@ pub(super) fn recipe<G: Game>(game: &G, profile: &GameProfile) -> (TrainingKeys,
     let network = network(game, profile);
     let has_cells = network.channels > 0;
     let mut keys = TrainingKeys { network, ..TrainingKeys::default() };
-    let TrainingKeys { selfplay, targets, learner, play, .. } = &mut keys;
+    let TrainingKeys { selfplay, targets, learner, play, monitor, .. } = &mut keys;
     let luck = (profile.chance / FULL_CHANCE).min(1.0);
     let by_luck = |without: f64, with: f64| rounded(without + luck * (with - without));
     let length = ((profile.length - SHORT_GAME) / (LONG_GAME - SHORT_GAME)).clamp(0.0, 1.0);
@@ -83,6 +85,11 @@ pub(super) fn recipe<G: Game>(game: &G, profile: &GameProfile) -> (TrainingKeys,
     // Among many placements that all look alike, means of values hold up better than their maxima.
     if has_many_placements(profile) {
         play.alpha_beta_from = MAX_SIMULATIONS;
+    }
+    // On a large board, the baselines would take longer than the training.
+    if !profile.affords_minimax(2) {
+        monitor.opponents = vec![if profile.affords_minimax(1) { "greedy" } else { "random" }.to_owned()];
+        monitor.games = LARGE_GAME_CHECKS;
     }
     (keys, Budget::Games(games(profile, has_cells)))
 }

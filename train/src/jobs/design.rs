@@ -102,10 +102,22 @@ impl StudyRequest {
     }
 
     /// The design from the defaults that suit the game.
-    fn fresh<G: Game>(&self, file: Option<TomlFile>, catalogue: &Catalogue<G>) -> Result<Design, TrainError> {
+    pub(super) fn fresh<G: Game>(
+        &self,
+        file: Option<TomlFile>,
+        catalogue: &Catalogue<G>,
+    ) -> Result<Design, TrainError> {
         let game = self.changes.game(&self.source, file.as_ref(), catalogue)?;
         let mut settings = Settings::for_game(&game);
         let mut config = Config::defaults(&game, Purpose::Study, catalogue)?;
+        let mut asked = config.clone();
+        if let Some(mut file) = file.clone() {
+            settings.clone().take_from(&mut file)?;
+            asked.overlay(&file)?;
+        }
+        self.changes.apply(&mut asked, Some(&mut settings.clone()))?;
+        // This comes before the keys that were given, so that one of them can still switch it on.
+        settings.method.train_further = asked.budget() == config.budget() && self.changes.budget.is_none();
         if let Some(mut file) = file {
             settings.take_from(&mut file)?;
             config.overlay(&file)?;
@@ -113,7 +125,7 @@ impl StudyRequest {
         self.adjusted(config, settings, catalogue)
     }
 
-    fn adjusted<G: Game>(
+    pub(super) fn adjusted<G: Game>(
         &self,
         mut config: Config,
         mut settings: Settings,

@@ -1,4 +1,8 @@
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use evenboard_eval::Schedule;
+use evenboard_eval::study::Progress;
 
 use crate::{Run, Trained};
 
@@ -14,6 +18,14 @@ pub trait Frontend: Sync {
     fn watch_games(&self, _label: &str, schedule: Schedule, _times: usize) -> Schedule {
         schedule
     }
+
+    /// The flag that ends the games of a study, if there is one.
+    fn stop_flag(&self) -> Option<Arc<AtomicBool>> {
+        None
+    }
+
+    /// Hears what a study or a search for fairer rules is doing.
+    fn study_progress(&self, _progress: &Progress) {}
 
     /// Hears that one of a study's bots is finished.
     fn bot_trained(&self, _name: &str, _trained: &Trained) {}

@@ -5,16 +5,14 @@ use std::time::Duration;
 
 use evenboard_agent::Bot;
 use evenboard_env::{Catalogue, Game};
-use evenboard_eval::plumbing::{GameProfile, Unfinished};
-use evenboard_eval::report::{StudyReport, write_run_report};
-use evenboard_eval::study::{BotOrder, CellSpec, Cost, Design, Measurement, Parent, Study};
-use evenboard_eval::{Balance, EvalError};
-use evenboard_support::files::write_error;
+use evenboard_eval::plumbing::Unfinished;
+use evenboard_eval::report::StudyReport;
+use evenboard_eval::study::{CellSpec, Cost, Design, Host, Measurement, Study};
 use evenboard_support::refresh::stand_in_notes;
-use serde::Serialize;
 
 use super::edited_rules::note_on_edits;
 use super::recipe::read_recipe;
+use super::study_host::with_host;
 use super::{Frontend, StudyRequest};
 use crate::first_network::architecture;
 use crate::{Budget, Config, Run, TrainError, train};
@@ -25,13 +23,6 @@ const MOST_POSITION_BYTES: u64 = 3 << 10;
 const TRIAL_MINUTES: f64 = 0.025;
 const TRIAL_FROM_GAMES: f64 = 50_000.0;
 const TRIAL_FROM_MINUTES: f64 = 2.0;
-
-/// An item of `study --plan --json`.
-#[derive(Clone, Debug, Serialize)]
-pub struct PlannedCell {
-    pub name: String,
-    pub spec: CellSpec,
-}
 
 /// A study that is open.
 pub struct StudyJob<'a, G: Game> {
@@ -65,12 +56,6 @@ impl<'a, G: Game> StudyJob<'a, G> {
             frontend.note(note);
         }
         Ok(Self { study, design, folder, recipe, rules_note, catalogue })
-    }
-
-    /// The cells that can be computed now, here or elsewhere.
-    pub fn plan(&self) -> Result<Vec<PlannedCell>, TrainError> {
-        let planned = |spec: CellSpec| PlannedCell { name: spec.name_in(&self.folder), spec };
-        Ok(self.study.pending()?.into_iter().map(planned).collect())
     }
 
     /// Roughly the bytes that the bots to come will take, and at most those of one bot's checkpoints while it trains.
@@ -115,8 +100,8 @@ impl<'a, G: Game> StudyJob<'a, G> {
         frontend: &dyn Frontend,
         on_cell: impl FnMut(&CellSpec, Option<&Measurement>),
     ) -> Result<StudyReport, TrainError> {
-        let trainer = |order: &BotOrder<G>| train_bot(order, &self.recipe, self.catalogue, frontend);
-        match self.study.run_so_far(&trainer, write_bot_report, on_cell) {
+        let run = |host: &Host<G>| self.study.run_so_far(host, on_cell);
+        match with_host(&self.folder, &self.recipe, self.catalogue, frontend, run) {
             Ok(findings) => self.write_report(StudyReport::new(findings), frontend),
             Err(Unfinished { so_far, error }) => {
                 if let Some(findings) = so_far {
@@ -134,74 +119,15 @@ impl<'a, G: Game> StudyJob<'a, G> {
     }
 }
 
-fn write_bot_report(run: &Path, bot: &Bot, self_play: &Balance) -> Result<(), EvalError> {
-    write_run_report(run, bot, self_play, &[])?;
-    Ok(())
-}
-
-/// Computes one cell of a plan in `folder`, exactly as its study would.
-pub fn compute_cell<G: Game>(
+/// Computes one unit of a plan in `folder`, exactly as its study would. Gives its cell's result if that is now known.
+pub fn compute_unit<G: Game>(
     spec: &CellSpec,
     folder: &Path,
     catalogue: &Catalogue<G>,
     frontend: &dyn Frontend,
-) -> Result<Measurement, TrainError> {
+) -> Result<Option<Measurement>, TrainError> {
     // The recipe comes first, since it carries the rules of a game from a rules file.
     let recipe = read_recipe(&spec.recipe, catalogue)?.with_copies_in(folder);
     let game = catalogue.parse(&spec.variant)?;
-    Ok(spec.compute(
-        &game,
-        folder,
-        &|order| train_bot(order, &recipe, catalogue, frontend),
-        write_bot_report,
-    )?)
-}
-
-fn train_bot<G: Game>(
-    order: &BotOrder<G>,
-    recipe: &Config,
-    catalogue: &Catalogue<G>,
-    frontend: &dyn Frontend,
-) -> Result<Bot, EvalError> {
-    let name = order.folder.file_name().unwrap_or_default().to_string_lossy();
-    let mut config = recipe.clone();
-    config.settings.seed = order.seed;
-    if let Some(parent) = &order.parent {
-        fine_tune(&mut config, parent)?;
-    }
-    if let Some(agent) = &order.against {
-        config.against = Some(agent.clone());
-        config.tune_for_best_response(&GameProfile::measure(order.game));
-    } else if order.parent.is_some() {
-        // Screening's runs are short, so they keep no checkpoint, and one that was interrupted begins again.
-        config.settings.checkpoints.keep = 0;
-        if order.folder.exists() {
-            std::fs::remove_dir_all(order.folder).map_err(write_error(order.folder))?;
-        }
-    }
-    let mut run = Run {
-        shipped_bot: catalogue.bot(order.game.variant()),
-        is_in_study: true,
-        ..Run::in_folder(order.folder).resuming()
-    };
-    frontend.watch_run(Some(&name), &mut run);
-    let trained = match train(order.game, &config, &run) {
-        Ok(trained) if !run.is_stopped() => trained,
-        Ok(_) | Err(TrainError::Stopped { .. }) => return Err(EvalError::Stopped),
-        Err(error) => return Err(EvalError::training(&error, error.is_bad_input())),
-    };
-    drop(run);
-    frontend.bot_trained(&name, &trained);
-    Ok(trained.bot)
-}
-
-fn fine_tune(config: &mut Config, parent: &Parent) -> Result<(), EvalError> {
-    config
-        .set_budget(config.budget().times(parent.share))
-        .map_err(|error| EvalError::training(error, true))?;
-    config.init = Some(std::path::absolute(&parent.file).map_err(write_error(&parent.file))?);
-    // Shaping would pull a trained value back toward material.
-    config.settings.targets.shaping = 0.0;
-    config.settings.monitor.checks = 0;
-    Ok(())
+    Ok(with_host(folder, &recipe, catalogue, frontend, |host| spec.compute(&game, folder, host))?)
 }

@@ -136,6 +136,7 @@ pub(in crate::rules_file) const KEYS: &[Key] = &[
     spelled(Formula, "count.score", "a number to compare in place of the pieces"),
     key("count.komi", Halves(-361, 361), "0", "added to Black's count"),
     key("count.wins", Choice(&["more", "fewer"]), "more", "which count wins; equal is a draw"),
+    key("pie", Flag, "false", "the pie rule: after the first turn, the other player may swap sides"),
     key("edition", Integer(1, 2), "2", "the rulings to play by where parts of the rules meet; 1 is for games that were stored under them"),
 ];
 

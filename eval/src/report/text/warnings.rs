@@ -5,8 +5,8 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::Estimate;
-use crate::study::Warning;
 use crate::study::results::warnings::{Cause, Remedy};
+use crate::study::{OpenQuestion, Warning};
 
 impl Warning {
     /// The reason, as a sentence.
@@ -26,6 +26,19 @@ impl Warning {
                 "{} of the games are drawn, so an even score does not make it a good game.",
                 percent(*draw_rate)
             ),
+            Cause::Open(OpenQuestion::UnplayedSide(side)) => {
+                format!(
+                    "The bots cannot play {side} well yet: one that was trained to beat them does far better."
+                )
+            }
+            Cause::Open(OpenQuestion::Unchecked) => "There was no time to try stronger play.".to_owned(),
+            Cause::Open(OpenQuestion::StillMoving) => {
+                "The score still moves as the bots get stronger, by enough to change the verdict.".to_owned()
+            }
+            Cause::Open(OpenQuestion::NoSteadyResult) => {
+                "Perfect play would always give one result in this game, and the bots have not found which."
+                    .to_owned()
+            }
             Cause::Untrained => "The bots had no training, so this shows what search alone does.".to_owned(),
             Cause::Moving(trend) => {
                 let [subject, direction, values] = trend.words();

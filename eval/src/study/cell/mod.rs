@@ -1,35 +1,36 @@
 //! One variant's share of a study: a piece of work that any machine can do from its spec alone.
 
+mod best_play;
+pub(crate) mod context;
 mod measure;
-mod primary;
+mod narrowing;
+mod openings;
 mod proof;
+pub(crate) mod response;
 pub(crate) mod round_robin;
 pub(crate) mod runs;
 pub(crate) mod setup;
+mod steadiness;
+mod steps;
 
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::Bot;
 use evenboard_env::Game;
 use evenboard_support::lock::FolderLock;
 use serde::{Deserialize, Serialize};
 
-use super::design::cell_spec::run_name;
 use super::design::settings;
 use super::results::metrics::Crosstables;
 use super::store::{self, FORMAT_VERSION};
-use super::{CellSpec, Measurement, Trainer};
-use crate::{Balance, EvalError, VERSION};
-use measure::measure;
-use proof::prove;
-use runs::CellTrainer;
+use super::{CellSpec, Decide, Measurement, Unit};
+use crate::stats::Goal;
+use crate::{Estimate, EvalError, VERSION, Verdict};
+use best_play::best_play;
+use context::{Cell, Host};
+use steps::Steps;
 
-const SPEC_FILE: &str = "spec.json";
+pub(crate) const SPEC_FILE: &str = "spec.json";
 const RESULT_FILE: &str = "cell.json";
-
-/// Is called for each bot that was trained from scratch, with its run's folder and its games against itself, before
-/// its cell is stored.
-pub type OnSelfPlay = fn(&Path, &Bot, &Balance) -> Result<(), EvalError>;
 
 #[derive(Serialize, Deserialize)]
 struct StoredCell {
@@ -46,7 +47,8 @@ struct StoredCell {
 pub(crate) fn result_in(folder: &Path) -> Result<Option<(CellSpec, Measurement)>, EvalError> {
     let stored: Option<StoredCell> = store::read_unless_corrupt(&folder.join(RESULT_FILE))?;
     Ok(stored.map(|StoredCell { spec, measurement, tables, .. }| {
-        (spec, Measurement { tables: tables.filter(Crosstables::are_complete), ..measurement })
+        let tables = tables.filter(Crosstables::are_complete);
+        (spec, Measurement { tables, ..measurement })
     }))
 }
 
@@ -78,15 +80,19 @@ impl CellSpec {
 
     /// The cell's result, if `folder` holds it and each bot that it speaks of.
     pub(crate) fn finished(&self, folder: &Path) -> Result<Option<Measurement>, EvalError> {
-        let result = result_in(folder)?.filter(|(spec, _)| spec == self).map(|(_, measurement)| measurement);
-        Ok(result.filter(|measurement| runs::has_final_bots(folder, measurement.estimate.bots)))
+        let result = result_in(folder)?.filter(|(spec, _)| self.is_measured_as(spec));
+        let has_bots = |measurement: &Measurement| match measurement.ordinary_bots() {
+            0 => self.proof_suffices,
+            bots => runs::has_final_bots(folder, bots),
+        };
+        Ok(result.map(|(_, measurement)| measurement).filter(has_bots))
     }
 
     /// Takes the cell's folder, unless that holds the work of another cell. A result keeps its own spec beside it.
     pub(crate) fn claim(&self, folder: &Path) -> Result<FolderLock, EvalError> {
         let has_result = folder.join(RESULT_FILE).exists();
         let lock = store::claim(folder, if has_result { RESULT_FILE } else { SPEC_FILE })?;
-        if work_in(folder)?.is_some_and(|work| Self { method: self.method.clone(), ..work } != *self) {
+        if work_in(folder)?.is_some_and(|work| !self.has_bots_of(&work)) {
             return Err(EvalError::Setting(format!(
                 "{} holds a cell with another variant, seed or recipe; name another folder",
                 folder.display()
@@ -104,49 +110,67 @@ impl CellSpec {
             return Ok(());
         }
         let _lock = self.claim(folder)?;
-        runs::copy_parents(base, folder, self.method.seeds)
+        runs::copy_parents(base, folder, &runs::missing_bots(folder, self.method.seeds))
     }
 
-    /// Computes the cell in `folder`, keeping whatever of it is already there. `game` is the spec's variant.
+    /// Computes the cell or its unit in `folder`, keeping whatever of it is already there. `game` is the spec's variant.
+    /// Gives the cell's result, unless the unit is not its last.
     pub fn compute<G: Game>(
         &self,
         game: &G,
         folder: &Path,
-        trainer: &Trainer<G>,
-        on_self_play: OnSelfPlay,
-    ) -> Result<Measurement, EvalError> {
+        host: &Host<G>,
+    ) -> Result<Option<Measurement>, EvalError> {
         settings::check(&self.method).map_err(EvalError::Setting)?;
+        self.margin.map(Verdict::check_margin).transpose().map_err(EvalError::Setting)?;
         self.method.reference(game)?;
         let lock = self.claim(folder)?;
+        let cell = Cell { game, spec: self, folder, host: host.clone(), steps: &Steps::new(self, folder) };
+        if let Some(Unit::Bot { stage, number }) = self.unit {
+            return cell.train(stage, number).map(|()| None);
+        }
         if let Some(measurement) = self.finished(folder)? {
-            return Ok(measurement);
+            return Ok(Some(measurement));
         }
         if let Some(diagnostics) = result_in(folder)?.and_then(|(_, earlier)| earlier.diagnostics) {
             runs::discard_runs_that_lost_snapshots(folder, &diagnostics)?;
         }
-        let measurement = match prove(game, self)? {
-            Some(proven) => proven,
-            None => {
-                let (measurement, self_play) = measure(&CellTrainer { game, spec: self, folder, trainer })?;
-                lock.check_in_place()?;
-                for (number, (bot, balance)) in self_play.iter().enumerate().filter(|_| self.tuning.is_none())
-                {
-                    on_self_play(&folder.join(run_name(number)), bot, balance)?;
-                }
-                measurement
-            }
+        let measurement = match measure(&cell) {
+            Err(EvalError::NeedsBots) => return Ok(None),
+            measurement => measurement?,
         };
         lock.check_in_place()?;
         runs::drop_parents(folder, self.method.seeds)?;
+        runs::forget_wanted(folder)?;
         let finished = StoredCell {
             format_version: FORMAT_VERSION,
             version: VERSION.to_owned(),
-            spec: self.clone(),
+            spec: Self { unit: None, ..self.clone() },
             tables: measurement.tables.clone(),
             measurement,
         };
-        store::write(&folder.join(SPEC_FILE), self)?;
+        store::write(&folder.join(SPEC_FILE), &finished.spec)?;
         store::write(&folder.join(RESULT_FILE), &finished)?;
-        Ok(finished.measurement)
+        Ok(Some(finished.measurement))
+    }
+}
+
+fn measure<G: Game>(cell: &Cell<G>) -> Result<Measurement, EvalError> {
+    let Cell { game, spec, .. } = *cell;
+    let margin = spec.margin.unwrap_or(Verdict::DEFAULT_MARGIN);
+    let width = spec.method.goal().map(Goal::HalfWidth);
+    match (cell.prove_quickly()?, spec.method.decide) {
+        (Some(proven), _) if spec.proof_suffices => {
+            let bare =
+                Measurement::bare(&spec.variant, Estimate::exact(0.5), None, game.first_mover(&game.start()));
+            Ok(proven.as_headline_of(Measurement { ladder: vec![cell.random_rung()?], ..bare }))
+        }
+        (proven, Decide::Ordinary) => {
+            let ordinary = cell.ordinary_play(width.or(Some(Goal::Verdict { margin })))?;
+            Ok(proven.into_iter().fold(ordinary, |ordinary, proven| proven.as_headline_of(ordinary)))
+        }
+        (Some(proven), _) => Ok(proven.as_headline_of(cell.ordinary_play(None)?)),
+        (None, Decide::Nothing) => cell.ordinary_play(width),
+        (None, Decide::Auto | Decide::BestPlay) => best_play(cell, cell.ordinary_play(None)?, margin),
     }
 }

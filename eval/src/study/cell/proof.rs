@@ -1,45 +1,123 @@
-//! Cells that the solver settles.
+//! What the solver can prove of a cell.
 
-use evenboard_agent::{AgentError, Contestant};
-use evenboard_env::{Game, Outcome};
+use evenboard_agent::{AgentError, Bot, Contestant, Solver};
+use evenboard_env::{Action, Game, Outcome, Player};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::measure::random_rung;
+use super::context::Cell;
 use crate::balance::level;
-use crate::play::solved::{solve_quickly, sorted_texts};
-use crate::study::{CellSpec, Measurement, Proof, Rung};
-use crate::{Estimate, EvalError, Schedule, Verdict};
+use crate::play::solved::quick_steps;
+use crate::study::{Measurement, MoveValue, Proof, Rung};
+use crate::{Estimate, EvalError, Profile, Schedule, Verdict};
 
-/// The proven result, if the spec allows one and the variant is small enough.
-pub(crate) fn prove<G: Game>(game: &G, spec: &CellSpec) -> Result<Option<Measurement>, EvalError> {
-    // The value of the start says nothing of games that begin elsewhere.
-    if !spec.method.solve || spec.method.opening > 0 {
-        return Ok(None);
-    }
-    let start = game.start();
-    let solution = match solve_quickly(game) {
-        Err(AgentError::TooLarge(_)) => return Ok(None),
-        solution => solution?,
-    };
-    // A short forced win can be proven in a game whose other lines are too large to play perfectly.
-    let profile = if solution.undecided.is_empty() {
-        let schedule =
-            Schedule::new(spec.method.pairing_games).with_seed(spec.seed_for("perfect", 0)).unadjusted();
-        match level(game, &Contestant::parse("perfect", game, |_| None)?, &schedule, Verdict::DEFAULT_MARGIN)
-        {
-            Err(EvalError::Agent(AgentError::TooLarge(_))) => None,
-            level => Some(level?.profile),
+/// The result of perfect play.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Proven {
+    value: f64,
+    proof: Proof,
+    first_moves: Vec<MoveValue>,
+    /// Of games between perfect players, if those are quick to play.
+    profile: Option<Profile>,
+}
+
+impl Proven {
+    /// The measurement with this as its score.
+    pub fn as_headline_of(self, mut measurement: Measurement) -> Measurement {
+        let estimate = Estimate::exact(self.value);
+        let draw_rate = self.proof.result.map(|result| f64::from(result == Outcome::Draw));
+        let draw_rate = draw_rate.or(self.profile.as_ref().map(|profile| profile.draw_rate));
+        measurement.ladder.push(Rung { level: "perfect".to_owned(), estimate, draw_rate });
+        Measurement {
+            estimate,
+            adjusted: None,
+            variance_shares: None,
+            to_halve: None,
+            draw_rate,
+            proof: Some(self.proof),
+            best_play: None,
+            first_move_values: self.first_moves,
+            profile: self.profile,
+            ..measurement
         }
-    } else {
-        None
-    };
-    let estimate = Estimate::exact(solution.value);
-    let draw_rate = solution.result.map(|result| f64::from(result == Outcome::Draw));
-    let draw_rate = draw_rate.or(profile.as_ref().map(|profile| profile.draw_rate));
-    let best = sorted_texts(game, &start, &solution.best);
-    Ok(Some(Measurement {
-        proof: Some(Proof { result: solution.result, best, positions: solution.positions }),
-        ladder: vec![random_rung(game, spec)?, Rung { level: "perfect".to_owned(), estimate, draw_rate }],
-        profile,
-        ..Measurement::bare(&spec.variant, estimate, draw_rate, game.first_mover(&start))
-    }))
+    }
+}
+
+impl<G: Game> Cell<'_, G> {
+    /// The value of the start says nothing of games that begin elsewhere.
+    pub fn may_solve(&self) -> bool {
+        self.spec.method.solve && self.spec.method.opening == 0
+    }
+
+    /// The first try, which takes a second or two.
+    pub fn prove_quickly(&self) -> Result<Option<Proven>, EvalError> {
+        if !self.may_solve() {
+            return Ok(None);
+        }
+        self.steps.untimed("proof", json!(null), || {
+            let Some((mut proven, is_whole)) = self.solve(quick_steps(self.game), None)? else {
+                return Ok(None);
+            };
+            // A short forced win can be proven in a game whose other lines are too large to play perfectly.
+            if is_whole {
+                proven.profile = self.perfect_play()?;
+            }
+            Ok(Some(proven))
+        })
+    }
+
+    /// A longer try, with a bot to put the actions in order.
+    pub fn prove(&self, steps: u64, guide: &Bot) -> Result<Option<Proven>, EvalError> {
+        let prove = || Ok(self.solve(steps, Some(guide))?.map(|(proven, _)| proven));
+        self.steps.untimed(&format!("proof-{steps}"), json!(guide.hash()), prove)
+    }
+
+    /// With the result, whether every first move was judged.
+    fn solve(&self, steps: u64, guide: Option<&Bot>) -> Result<Option<(Proven, bool)>, EvalError> {
+        let game = self.game;
+        let mut solver = Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(steps);
+        if let Some(guide) = guide {
+            solver = solver.guided_by(guide)?;
+        }
+        if let Some(stop) = &self.host.stop {
+            solver = solver.stopped_by(stop.clone());
+        }
+        let start = game.start();
+        let value = match solver.value(&start) {
+            Err(_) if self.is_stopped() => return Err(EvalError::Stopped),
+            Err(AgentError::TooLarge(_)) => return Ok(None),
+            value => value?,
+        };
+        let mut outcomes = [Outcome::White, Outcome::Draw, Outcome::Black].into_iter();
+        let result = outcomes.find(|outcome| outcome.score(Player::White) == value);
+        let positions = solver.positions().max(1);
+        let actions = self.first_moves();
+        let mut solver = solver.with_max_steps(steps / actions.len().max(1) as u64);
+        let judge = |&action: &Action| {
+            let score = solver.value(&game.after(&start, action)).ok()?;
+            Some(MoveValue {
+                action: game.action_text(&start, action),
+                score,
+                proven: true,
+                games: 0,
+                fairest: false,
+            })
+        };
+        let first_moves = MoveValue::ranked(actions.iter().filter_map(judge).collect(), game.mover(&start));
+        let is_whole = first_moves.len() == actions.len();
+        let best =
+            first_moves.iter().filter(|one| one.score == value).map(|one| one.action.clone()).collect();
+        let proven = Proven { value, proof: Proof { result, best, positions }, first_moves, profile: None };
+        Ok(Some((proven, is_whole)))
+    }
+
+    fn perfect_play(&self) -> Result<Option<Profile>, EvalError> {
+        let games = self.spec.method.pairing_games;
+        let schedule = Schedule::new(games).with_seed(self.spec.seed_for("perfect", 0)).unadjusted();
+        let perfect = Contestant::parse("perfect", self.game, |_| None)?;
+        match level(self.game, &perfect, &schedule, Verdict::DEFAULT_MARGIN) {
+            Err(EvalError::Agent(AgentError::TooLarge(_))) => Ok(None),
+            level => Ok(Some(level?.profile)),
+        }
+    }
 }

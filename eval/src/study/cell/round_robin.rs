@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use evenboard_agent::Contestant;
-use evenboard_env::{Game, Outcome, Player};
+use evenboard_env::{Action, Game, GameRng, Outcome, Player};
+use serde::{Deserialize, Serialize};
 
 use crate::balance::Tally;
 use crate::play::arena::{Arena, PlayedGame, Seating};
+use crate::play::opening_tree::OpeningTree;
 use crate::stats::{ControlVariate, Crosstable, Matchups, Scores, pair_index, pairs};
 use crate::study::results::metrics::Crosstables;
-use crate::{Estimate, EvalError, Schedule};
+use crate::{Adjusted, Estimate, EvalError, Profile, Schedule, VarianceShares};
 
 /// For each run, equally many of its snapshots as players.
 pub(crate) type Team<G> = Vec<Vec<Contestant<G>>>;
@@ -29,106 +31,133 @@ pub(crate) fn pairings(bots: usize) -> Vec<[usize; 2]> {
     pairs(bots).flat_map(|[low, high]| [[low, high], [high, low]]).collect()
 }
 
-/// Plays the schedule for each pairing, with its snapshots meeting in turn. The first team has White unless they
-/// `swap_seats`.
-pub(crate) fn play_pairings<G: Game>(
-    game: &G,
-    teams: [&Team<G>; 2],
-    pairings: &[[usize; 2]],
-    swap_seats: bool,
-    schedule: Schedule,
-    mut consume: impl FnMut(Fixture, &PlayedGame),
-) -> Result<(), EvalError> {
-    let each = schedule.games as usize;
-    let [own, other] = teams.map(|team| team[0].len());
-    let schedule = Schedule { games: (each * pairings.len()) as u64, ..schedule };
-    let arena = Arena::new(game, &teams.into_iter().flatten().flatten().collect::<Vec<_>>(), &schedule)?;
-    let fixture = |opening_id: u64| {
-        let pairing = opening_id as usize / each;
-        let number = opening_id as usize % each;
-        let (turn, seat) = if swap_seats { (number / 2, number % 2) } else { (number, 0) };
-        // Pairings start at different snapshots, so that few games still use them all.
-        let turn = turn + pairing;
-        let snapshots = [turn % own, (turn + turn / own) % other];
-        Fixture { bots: pairings[pairing], snapshots, seat: Player::BOTH[seat] }
-    };
-    let seating = |opening_id: u64| {
-        let Fixture { bots, snapshots, seat } = fixture(opening_id);
-        let mut seats = [bots[0] * own + snapshots[0], teams[0].len() * own + bots[1] * other + snapshots[1]];
-        seats.rotate_left(seat.index());
-        Seating { seats, opening_id }
-    };
-    arena.play(seating, |played| {
-        consume(fixture(played.seating.opening_id), &played);
-        Ok(ControlFlow::Continue(()))
-    })
+/// Who meets whom.
+pub(crate) struct Fixtures<'a, G: Game> {
+    pub teams: [&'a Team<G>; 2],
+    pub pairings: &'a [[usize; 2]],
+    /// Otherwise the first team has White.
+    pub swap_seats: bool,
+    /// The actions that each game begins with.
+    pub openings: Option<&'a [Vec<Action>]>,
+    /// It overrules the moves that it has refuted.
+    pub tree: Option<&'a OpeningTree>,
 }
 
-/// A team's games among its own runs.
-pub(crate) struct RoundRobin<'a, G: Game> {
-    game: &'a G,
-    team: Team<G>,
-    pub matchups: Matchups,
-    pub control_variate: ControlVariate,
-    pub tally: Tally<'a, G>,
-    /// These are by pair.
-    adjusted: Vec<Scores>,
-    lengths: Vec<Scores>,
-    draws: Vec<u64>,
-    endings: BTreeMap<&'static str, Vec<u64>>,
-}
-
-impl<'a, G: Game> RoundRobin<'a, G> {
-    pub fn new(game: &'a G, team: Team<G>) -> Self {
-        let count = pairs(team.len()).count();
-        Self {
-            game,
-            matchups: Matchups::new(team.len(), team[0].len()),
-            team,
-            control_variate: ControlVariate::default(),
-            tally: Tally::new(game, game.start()),
-            adjusted: vec![Scores::default(); count],
-            lengths: vec![Scores::default(); count],
-            draws: vec![0; count],
-            endings: BTreeMap::new(),
-        }
+impl<'a, G: Game> Fixtures<'a, G> {
+    pub fn new(teams: [&'a Team<G>; 2], pairings: &'a [[usize; 2]]) -> Self {
+        Self { teams, pairings, swap_seats: false, openings: None, tree: None }
     }
 
-    /// Adds the schedule's games for each pairing.
-    pub fn play(&mut self, schedule: Schedule) -> Result<(), EvalError> {
-        let Self { game, team, matchups, control_variate, tally, adjusted, lengths, draws, endings } = self;
-        play_pairings(*game, [team, team], &pairings(team.len()), false, schedule, |fixture, played| {
-            let pair = pair_index(fixture.bots);
-            let score = played.outcome.score(Player::White);
-            matchups.add(fixture.bots, fixture.snapshots, score);
-            adjusted[pair].add(control_variate.add(score, played.luck, 1.0));
-            lengths[pair].add(played.actions.len() as f64);
-            draws[pair] += u64::from(played.outcome == Outcome::Draw);
-            endings.entry(tally.add(played, fixture.bots)).or_insert_with(|| vec![0; draws.len()])[pair] += 1;
+    /// Plays the schedule for each pairing, with its snapshots meeting in turn.
+    pub fn play(
+        &self,
+        game: &G,
+        schedule: Schedule,
+        mut consume: impl FnMut(Fixture, &PlayedGame),
+    ) -> Result<(), EvalError> {
+        let Self { teams, pairings, swap_seats, openings, tree } = *self;
+        let each = schedule.games as usize;
+        let [own, other] = teams.map(|team| team[0].len());
+        let schedule = Schedule { games: (each * pairings.len()) as u64, ..schedule };
+        let opening = openings.map(|lines| |number: u64, _: &mut GameRng| lines[number as usize].clone());
+        let overrule = tree.map(|tree| |line: &[Action], chosen| tree.overrule(line, chosen));
+        let mut arena =
+            Arena::new(game, &teams.into_iter().flatten().flatten().collect::<Vec<_>>(), &schedule)?;
+        arena.opening_generator = opening.as_ref().map(|opening| opening as _);
+        arena.overruler = overrule.as_ref().map(|overrule| overrule as _);
+        let fixture = |opening_id: u64| {
+            let pairing = opening_id as usize / each;
+            let number = opening_id as usize % each;
+            let (turn, seat) = if swap_seats { (number / 2, number % 2) } else { (number, 0) };
+            // Pairings start at different snapshots, so that few games still use them all.
+            let turn = turn + pairing;
+            let snapshots = [turn % own, (turn + turn / own) % other];
+            Fixture { bots: pairings[pairing], snapshots, seat: Player::BOTH[seat] }
+        };
+        let seating = |opening_id: u64| {
+            let Fixture { bots, snapshots, seat } = fixture(opening_id);
+            let mut seats =
+                [bots[0] * own + snapshots[0], teams[0].len() * own + bots[1] * other + snapshots[1]];
+            seats.rotate_left(seat.index());
+            Seating { seats, opening_id }
+        };
+        arena.play(seating, |played| {
+            consume(fixture(played.seating.opening_id), &played);
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+}
+
+/// What a team's games among its own runs came to.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct RoundRobin {
+    /// White's score by pair.
+    pub table: Crosstable,
+    pub games: Scores,
+    /// White's score by White's run and Black's. A run does not play itself.
+    pub as_white: Vec<Vec<Scores>>,
+    pub adjusted: Option<Adjusted>,
+    pub adjusted_games: Scores,
+    pub variance_shares: Option<VarianceShares>,
+    pub profile: Profile,
+    pub tables: Crosstables,
+}
+
+impl RoundRobin {
+    /// Plays the schedule's games for each pairing.
+    pub fn play<G: Game>(
+        game: &G,
+        team: &Team<G>,
+        tree: Option<&OpeningTree>,
+        schedule: Schedule,
+    ) -> Result<Self, EvalError> {
+        let bots = team.len();
+        let count = pairs(bots).count();
+        let mut matchups = Matchups::new(bots, team[0].len());
+        let mut control_variate = ControlVariate::default();
+        let mut tally = Tally::new(game, game.start());
+        let mut adjusted = vec![Scores::default(); count];
+        let mut lengths = vec![Scores::default(); count];
+        let mut draws = vec![0; count];
+        let mut endings: BTreeMap<&'static str, Vec<u64>> = BTreeMap::new();
+        Fixtures { tree, ..Fixtures::new([team, team], &pairings(bots)) }.play(
+            game,
+            schedule,
+            |fixture, played| {
+                let pair = pair_index(fixture.bots);
+                let score = played.outcome.score(Player::White);
+                matchups.add(fixture.bots, fixture.snapshots, score);
+                adjusted[pair].add(control_variate.add(score, played.luck, 1.0));
+                lengths[pair].add(played.actions.len() as f64);
+                draws[pair] += u64::from(played.outcome == Outcome::Draw);
+                endings.entry(tally.add(played, fixture.bots)).or_insert_with(|| vec![0; count])[pair] += 1;
+            },
+        )?;
+        let shares = |counts: &[u64]| {
+            let share =
+                |(&times, games): (&u64, &Scores)| Scores::of_results(times, 0, games.count as u64 - times);
+            Crosstable::of_shares(bots, &counts.iter().zip(&lengths).map(share).collect::<Vec<_>>())
+        };
+        let row = |white| (0..bots).map(|black| matchups.pairing([white, black])).collect();
+        Ok(Self {
+            table: matchups.table(),
+            games: matchups.all(),
+            as_white: (0..bots).map(row).collect(),
+            adjusted: control_variate.result(),
+            adjusted_games: control_variate.adjusted,
+            variance_shares: matchups.variance_shares(),
+            profile: tally.profile(),
+            tables: Crosstables {
+                score: Crosstable::of_shares(bots, &adjusted),
+                draws: shares(&draws),
+                length: Crosstable::of(bots, &lengths),
+                skill: None,
+                endings: endings.iter().map(|(&name, counts)| (name.to_owned(), shares(counts))).collect(),
+            },
         })
     }
 
     pub fn estimate(&self) -> Estimate {
-        Estimate::over_pairs(&self.matchups.table(), self.matchups.all())
-    }
-
-    pub fn draw_rate(&self) -> f64 {
-        self.draws.iter().sum::<u64>() as f64 / self.matchups.all().count
-    }
-
-    pub fn tables(&self) -> Crosstables {
-        let bots = self.team.len();
-        let shares = |counts: &[u64]| {
-            let share =
-                |(&times, games): (&u64, &Scores)| Scores::of_results(times, 0, games.count as u64 - times);
-            Crosstable::of_shares(bots, &counts.iter().zip(&self.lengths).map(share).collect::<Vec<_>>())
-        };
-        Crosstables {
-            score: Crosstable::of_shares(bots, &self.adjusted),
-            draws: shares(&self.draws),
-            length: Crosstable::of(bots, &self.lengths),
-            skill: None,
-            endings: self.endings.iter().map(|(&name, counts)| (name.to_owned(), shares(counts))).collect(),
-        }
+        Estimate::over_pairs(&self.table, self.games)
     }
 }

@@ -8,16 +8,28 @@ use evenboard_support::files::{names_in, write_error};
 use rayon::ThreadPoolBuilder;
 use serde::{Deserialize, Serialize};
 
+use super::context::{Cell, Progress};
 use crate::EvalError;
 use crate::matches::snapshots::{snapshot_file, snapshots_in};
 use crate::study::design::cell_spec::{BOT_FILE, RUN_PREFIX, run_name};
 use crate::study::store::{self, FORMAT_VERSION};
-use crate::study::{CellSpec, Diagnostics};
+use crate::study::{BotOrder, Diagnostics, Parent, Unit};
 
 /// A round has only so many games, so several narrow runs use a large machine better than one wide run.
 const THREADS_PER_RUN: usize = 2;
 const EARLY_SNAPSHOTS: usize = 2;
 const SNAPSHOT_LIST_FILE: &str = "snapshots.json";
+const WANTED_FILE: &str = "wanted.json";
+/// Each stage leaves a bot with this many times the training that it had.
+const TRAINING_STEP: u32 = 3;
+
+/// The bots that a unit of a plan stopped for.
+#[derive(Serialize, Deserialize)]
+struct Wanted {
+    format_version: u32,
+    stage: usize,
+    count: usize,
+}
 
 /// The snapshots that a run had when it was finished. Without it, a deleted one would change the score unnoticed.
 #[derive(Serialize, Deserialize)]
@@ -25,35 +37,6 @@ struct SnapshotList {
     format_version: u32,
     games: Vec<u64>,
 }
-
-/// What a study asks its [`Trainer`] for.
-#[derive(Debug)]
-pub struct BotOrder<'a, G> {
-    /// The rules to train on.
-    pub game: &'a G,
-    /// The study's [recipe](crate::study::Design::recipe).
-    pub recipe: &'a str,
-    /// The seed of the bot's weights and games.
-    pub seed: u64,
-    /// The run's own folder. It may hold a run that was interrupted, to go on with.
-    pub folder: &'a Path,
-    /// In a study that screens: the bot to go on from.
-    pub parent: Option<Parent>,
-    /// In a study that exploits its bots: the agent to learn a best response to, in index of self-play.
-    pub against: Option<String>,
-}
-
-/// A bot to fine-tune.
-#[derive(Clone, Debug)]
-pub struct Parent {
-    /// Its file.
-    pub file: PathBuf,
-    /// The share of the recipe's budget to spend.
-    pub share: f64,
-}
-
-/// Trains a bot on the current rayon pool. It may be called from several threads at once.
-pub type Trainer<'a, G> = dyn Fn(&BotOrder<G>) -> Result<Bot, EvalError> + Sync + 'a;
 
 /// For each run, equally many of its snapshots.
 pub(crate) type SnapshotsByRun = Vec<Vec<Bot>>;
@@ -67,27 +50,57 @@ pub(crate) struct TrainedRuns {
 }
 
 impl TrainedRuns {
-    /// The mean of a number that the final bots' files give about their training.
+    /// The mean of a number that the final bots' files give about their last stage of training.
     pub fn training(&self, key: &str) -> Option<f64> {
-        let sum: Option<f64> = self.late.iter().map(|snapshots| snapshots[0].training()[key].as_f64()).sum();
+        let sum: Option<f64> = self.finals().map(|bot| bot.training()[key].as_f64()).sum();
         Some(sum? / self.late.len() as f64)
+    }
+
+    pub fn finals(&self) -> impl Iterator<Item = &Bot> {
+        self.late.iter().map(|snapshots| &snapshots[0])
+    }
+
+    /// What tells these bots from any others.
+    pub fn hashes(&self) -> Vec<&str> {
+        self.late.iter().flatten().map(Bot::hash).collect()
     }
 }
 
-pub(crate) struct CellTrainer<'a, G> {
-    pub game: &'a G,
-    pub spec: &'a CellSpec,
-    pub folder: &'a Path,
-    pub trainer: &'a Trainer<'a, G>,
+/// How many times the training of an ordinary bot one of this stage has had.
+pub(crate) fn training_by(stage: usize) -> u32 {
+    TRAINING_STEP.saturating_pow(stage as u32)
 }
 
-impl<G: Game> CellTrainer<'_, G> {
-    /// The cell's first `count` runs. Those that it lacks are trained.
-    pub fn train_runs(&self, count: usize) -> Result<TrainedRuns, EvalError> {
-        train_in_parallel(&missing_bots(self.folder, count), |&number| self.train(number))?;
-        (0..count).try_for_each(|number| list_snapshots(&self.folder.join(run_name(number))))?;
-        let runs: Vec<_> =
-            (0..count).map(|number| snapshots_in(&self.folder.join(run_name(number)))).collect();
+/// How many times the training of an ordinary bot this stage adds.
+pub(crate) fn training_in(stage: usize) -> u32 {
+    training_by(stage) - stage.checked_sub(1).map_or(0, training_by)
+}
+
+/// The folder of a stage's runs within its cell's. Ordinary bots are stage 0.
+pub(crate) fn stage_folder(cell: &Path, stage: usize) -> PathBuf {
+    if stage == 0 { cell.to_owned() } else { cell.join(format!("stronger-{stage}")) }
+}
+
+/// The stage and the number of the bots that the games in this folder last stopped for.
+pub(crate) fn wanted_in(cell: &Path) -> Option<(usize, usize)> {
+    store::read(&cell.join(WANTED_FILE)).ok().map(|Wanted { stage, count, .. }| (stage, count))
+}
+
+pub(crate) fn forget_wanted(cell: &Path) -> Result<(), EvalError> {
+    let file = cell.join(WANTED_FILE);
+    if file.exists() {
+        std::fs::remove_file(&file).map_err(write_error(&file))?;
+    }
+    Ok(())
+}
+
+impl<G: Game> Cell<'_, G> {
+    /// The first `count` runs of a stage. Those that the cell lacks are trained.
+    pub fn runs(&self, stage: usize, count: usize) -> Result<TrainedRuns, EvalError> {
+        self.train_missing(stage, count)?;
+        let folder = &stage_folder(self.folder, stage);
+        (0..count).try_for_each(|number| list_snapshots(&folder.join(run_name(number))))?;
+        let runs: Vec<_> = (0..count).map(|number| snapshots_in(&folder.join(run_name(number)))).collect();
         let kept = runs.iter().map(Vec::len).min().unwrap_or_default();
         let late = (self.spec.method.snapshots - 1).min(kept / 2);
         let mut late_bots = Vec::new();
@@ -95,40 +108,75 @@ impl<G: Game> CellTrainer<'_, G> {
         // Always from the files, so that a resumed study plays the very same weights.
         for (number, run) in runs.into_iter().enumerate() {
             let newest_first = || run.iter().rev().take(kept).map(|(_, file)| Bot::load(file));
-            let last = std::iter::once(Bot::load(bot_file(self.folder, number)));
+            let last = std::iter::once(Bot::load(bot_file(folder, number)));
             late_bots.push(last.chain(newest_first().take(late)).collect::<Result<_, _>>()?);
             early.push(newest_first().skip(kept / 2).take(EARLY_SNAPSHOTS).collect::<Result<_, _>>()?);
         }
         Ok(TrainedRuns { late: late_bots, early: (kept > 0).then_some(early) })
     }
 
-    fn train(&self, number: usize) -> Result<(), EvalError> {
-        let parent = self.spec.tuning.map(|share| Parent { file: parent_file(self.folder, number), share });
+    fn train_missing(&self, stage: usize, count: usize) -> Result<(), EvalError> {
+        let folder = &stage_folder(self.folder, stage);
+        let missing = missing_bots(folder, count);
+        if missing.is_empty() {
+            return Ok(());
+        }
+        if let Some(Unit::Games { .. }) = self.spec.unit {
+            store::write(
+                &self.folder.join(WANTED_FILE),
+                &Wanted { format_version: FORMAT_VERSION, stage, count },
+            )?;
+            return Err(EvalError::NeedsBots);
+        }
+        if let Some(earlier) = stage.checked_sub(1) {
+            self.train_missing(earlier, count)?;
+            copy_parents(&stage_folder(self.folder, earlier), folder, &missing)?;
+        }
+        train_in_parallel(&missing, |&number| {
+            if self.is_stopped() {
+                return Err(EvalError::Stopped);
+            }
+            let further = if stage > 0 { " further" } else { "" };
+            let progress = self.progress(format!("Training bot {} of {count}{further}.", number + 1));
+            (self.host.on_progress)(Progress { is_detail: true, ..progress });
+            self.train(stage, number)
+        })?;
+        if stage > 0 {
+            drop_parents(folder, count)?;
+        }
+        Ok(())
+    }
+
+    /// Trains one bot. If it goes on from another, a copy of that must be in the stage's folder.
+    pub fn train(&self, stage: usize, number: usize) -> Result<(), EvalError> {
+        let runs = &stage_folder(self.folder, stage);
+        let share = if stage > 0 { Some(f64::from(training_in(stage))) } else { self.spec.tuning };
+        let parent = share.map(|share| Parent { file: parent_file(runs, number), share });
         if let Some(Parent { file, .. }) = parent.as_ref().filter(|parent| !parent.file.exists()) {
             return Err(EvalError::Setting(format!(
-                "{} is missing; this cell fine-tunes the base's bots, so begin with a copy of its folder in the study",
+                "{} is missing; this bot goes on from another, so begin with a copy of its folder in the study",
                 file.display()
             )));
         }
-        let seed = self.spec.seed_for("bot", number);
-        let folder = &self.folder.join(run_name(number));
+        let purpose = if stage > 0 { format!("bot of stage {stage}") } else { "bot".to_owned() };
+        let folder = &runs.join(run_name(number));
         // A run's snapshots must all come from one training, so a corrupt run is trained again from the start.
-        if is_corrupt(self.folder, number) {
-            discard_run(self.folder, number)?;
+        if is_corrupt(runs, number) {
+            discard_run(runs, number)?;
         }
-        let bot = (self.trainer)(&BotOrder {
+        let bot = self.host.train(&BotOrder {
             game: self.game,
             recipe: &self.spec.recipe,
-            seed,
+            seed: self.spec.seed_for(&purpose, number),
             folder,
             parent,
             against: None,
         })?;
-        let file = bot_file(self.folder, number);
+        let file = bot_file(runs, number);
         if !file.exists() {
             bot.save(file, Precision::Full)?;
         }
-        let same_bot = set_aside_file(self.folder, number, &bot);
+        let same_bot = set_aside_file(runs, number, &bot);
         if same_bot.exists() {
             std::fs::remove_file(&same_bot).map_err(write_error(&same_bot))?;
         }
@@ -179,7 +227,7 @@ pub(crate) fn discard_runs_that_lost_snapshots(cell: &Path, earlier: &Diagnostic
 }
 
 /// Removes a run. A valid final bot is kept beside it, since a budget in minutes would not give that bot again.
-fn discard_run(cell: &Path, number: usize) -> Result<(), EvalError> {
+pub(crate) fn discard_run(cell: &Path, number: usize) -> Result<(), EvalError> {
     let file = bot_file(cell, number);
     if let Ok(bot) = Bot::load(&file) {
         std::fs::rename(&file, set_aside_file(cell, number, &bot)).map_err(write_error(&file))?;
@@ -192,8 +240,8 @@ fn set_aside_file(cell: &Path, number: usize, bot: &Bot) -> PathBuf {
     cell.join(format!("{}-{}.bot", run_name(number), bot.hash()))
 }
 
-pub(crate) fn copy_parents(base: &Path, cell: &Path, count: usize) -> Result<(), EvalError> {
-    for number in missing_bots(cell, count) {
+pub(crate) fn copy_parents(base: &Path, cell: &Path, numbers: &[usize]) -> Result<(), EvalError> {
+    for &number in numbers {
         Bot::load(bot_file(base, number))?.save(parent_file(cell, number), Precision::Full)?;
     }
     Ok(())

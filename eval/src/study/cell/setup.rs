@@ -3,14 +3,17 @@
 use evenboard_agent::{Bot, Contestant, Effort};
 use evenboard_env::Game;
 
-use super::round_robin::{RoundRobin, Team};
-use super::runs::SnapshotsByRun;
-use crate::stats::RoundRobinSize;
+use super::context::Cell;
+use super::round_robin::{Fixtures, Team};
+use super::runs::TrainedRuns;
+use crate::stats::{RoundRobinSize, Scores};
 use crate::study::design::cell_spec::run_name;
 use crate::study::design::settings::LADDER_STEP;
-use crate::study::{CellSpec, Method};
-use crate::{EvalError, Schedule};
+use crate::study::{CellSpec, Decide, Method};
+use crate::{Estimate, EvalError};
 
+/// For each bot. The reference agent may be far slower than they are.
+const MAX_REFERENCE_GAMES: u64 = 40;
 /// No check on the primary estimate gets many more games than this.
 const MAX_CHECK_GAMES: u64 = 1500;
 
@@ -20,7 +23,9 @@ impl Method {
     }
 
     pub(crate) fn ladder(&self) -> Vec<u32> {
-        let mut sims = vec![1, self.less_search(), self.sims, self.sims * LADDER_STEP];
+        let mut sims = vec![1, self.less_search(), self.sims];
+        // The search for the best play takes that step itself.
+        sims.extend((self.decide != Decide::BestPlay).then_some(self.sims * LADDER_STEP));
         sims.dedup();
         sims
     }
@@ -53,39 +58,39 @@ pub(crate) fn measuring_games(spec: &CellSpec) -> u64 {
     size.games() + check * (others + u64::from(method.sims > 1)) + 2 * size.bots as u64 * solo_games(spec)
 }
 
-pub(crate) struct MatchSetup<'a, G: Game> {
-    pub game: &'a G,
-    pub spec: &'a CellSpec,
+pub(crate) fn seat<G: Game>(
+    game: &G,
+    method: &Method,
+    number: usize,
+    bot: &Bot,
+    sims: u32,
+) -> Result<Contestant<G>, EvalError> {
+    let name = format!("{}:sims={sims}", run_name(number));
+    Ok(bot.contestant_with(game, &name, Effort::work(sims), method.search)?)
 }
 
-impl<'a, G: Game> MatchSetup<'a, G> {
-    pub fn schedule(&self, purpose: &str, number: usize, games: u64) -> Schedule {
-        Schedule { stop: self.spec.stop.0.clone(), ..Schedule::new(games) }
-            .with_opening(self.spec.method.opening)
-            .with_seed(self.spec.seed_for(purpose, number))
-    }
-
-    pub fn seat(&self, number: usize, bot: &Bot, sims: u32) -> Result<Contestant<G>, EvalError> {
-        let name = format!("{}:sims={sims}", run_name(number));
-        Ok(bot.contestant_with(self.game, &name, Effort::work(sims), self.spec.method.search)?)
-    }
-
-    pub fn team(&self, snapshots: &SnapshotsByRun, sims: u32) -> Result<Team<G>, EvalError> {
+impl<G: Game> Cell<'_, G> {
+    pub fn team(&self, snapshots: &[Vec<Bot>], sims: u32) -> Result<Team<G>, EvalError> {
         let run = |(number, bots): (usize, &Vec<Bot>)| {
-            bots.iter().map(|bot| self.seat(number, bot, sims)).collect()
+            bots.iter().map(|bot| seat(self.game, &self.spec.method, number, bot, sims)).collect()
         };
         snapshots.iter().enumerate().map(run).collect()
     }
 
-    /// Each run against each other, in both seats.
-    pub fn round_robin(
-        &self,
-        snapshots: &SnapshotsByRun,
-        sims: u32,
-        schedule: Schedule,
-    ) -> Result<RoundRobin<'a, G>, EvalError> {
-        let mut round_robin = RoundRobin::new(self.game, self.team(snapshots, sims)?);
-        round_robin.play(schedule)?;
-        Ok(round_robin)
+    /// The score of a stage's bots against the reference agent, in both seats.
+    pub fn strength(&self, runs: &TrainedRuns, sims: u32) -> Result<Estimate, EvalError> {
+        let teams = [&self.team(&runs.late, sims)?, &vec![vec![self.spec.method.reference(self.game)?]]];
+        let games = solo_games(self.spec).min(MAX_REFERENCE_GAMES);
+        let schedule = self.schedule("strength", 0, games).unadjusted();
+        let pairings: Vec<_> = (0..runs.late.len()).map(|bot| [bot, 0]).collect();
+        let mut scores = vec![Scores::default(); pairings.len()];
+        Fixtures { swap_seats: true, ..Fixtures::new(teams, &pairings) }.play(
+            self.game,
+            schedule,
+            |fixture, played| {
+                scores[fixture.bots[0]].add(played.outcome.score(fixture.seat));
+            },
+        )?;
+        Ok(Estimate::over_bots(&scores))
     }
 }

@@ -1,8 +1,6 @@
 //! What tells one cell from another, and the names and seeds that follow from it.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use evenboard_env::GameRng;
 use rand::Rng;
@@ -33,24 +31,49 @@ pub struct CellSpec {
     pub method: Method,
     /// How its bots are trained.
     pub recipe: String,
-    #[serde(skip)]
-    pub(crate) stop: Stop,
+    /// The study's margin, for a cell that goes on until its verdict is decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f64>,
+    /// Whether it needs no bots if the solver settles it, since it is compared with a base that is proven too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proof_suffices: bool,
+    /// In a plan: the part of the cell to compute.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
 }
 
-/// The flag that ends a cell's games early, if it has one. It is no part of what tells cells apart.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stop(pub Option<Arc<AtomicBool>>);
-
-impl PartialEq for Stop {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+/// A piece of a cell's work that one machine does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unit {
+    /// The training of one bot.
+    Bot {
+        /// 0 for an ordinary bot, and more for each time that it is trained further.
+        stage: usize,
+        /// Its number, from 0.
+        number: usize,
+    },
+    /// The games, as far as the bots that are there will take them.
+    Games {
+        /// How many bots are there, which tells this unit from the cell's earlier ones.
+        bots: usize,
+    },
 }
 
 impl CellSpec {
     /// Reads a spec from a JSON file.
     pub fn load(path: &Path) -> Result<Self, EvalError> {
         store::read(path)
+    }
+
+    /// Whether the two train the same bots.
+    pub(crate) fn has_bots_of(&self, other: &Self) -> bool {
+        self.is_measured_as(&Self { method: self.method.clone(), margin: self.margin, ..other.clone() })
+    }
+
+    /// Whether the two also measure them alike.
+    pub(crate) fn is_measured_as(&self, other: &Self) -> bool {
+        *self == Self { proof_suffices: self.proof_suffices, unit: self.unit, ..other.clone() }
     }
 
     /// The name of the cell's subfolder in a new study. No other cell has it, on any file system.
@@ -112,7 +135,9 @@ mod tests {
             seed: 1,
             method: Method::default(),
             recipe: String::new(),
-            stop: Stop::default(),
+            margin: None,
+            proof_suffices: false,
+            unit: None,
         };
         spec.name()
     }

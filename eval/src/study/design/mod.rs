@@ -10,7 +10,7 @@ use evenboard_env::{EnvError, GameSpec, Variant};
 use serde::{Deserialize, Serialize};
 
 use super::store::{self, FORMAT_VERSION};
-use super::{CellSpec, Settings};
+use super::{CellSpec, Decide, Settings};
 use crate::EvalError;
 
 pub(crate) const DESIGN_FILE: &str = "design.json";
@@ -34,7 +34,11 @@ pub struct Design {
 
 impl Design {
     /// The design of a new study.
-    pub fn new(variant: &Variant, seed: u64, settings: Settings, recipe: String) -> Self {
+    pub fn new(variant: &Variant, seed: u64, mut settings: Settings, recipe: String) -> Self {
+        // It is settled now, so that adding seeds later does not take the best play away.
+        if settings.method.decide == Decide::Auto {
+            settings.method.decide = Decide::BestPlay;
+        }
         let pinned = variant.pinned().into_iter().map(str::to_owned).collect();
         Self { format_version: FORMAT_VERSION, variant: variant.to_string(), pinned, seed, settings, recipe }
     }
@@ -50,7 +54,7 @@ impl Design {
         store::read_if_there(&folder.join(DESIGN_FILE))
     }
 
-    /// The cell that trains this variant's bots from scratch. Only the base's has the goal for its width.
+    /// The cell that trains this variant's bots from scratch. Only the base's goes on until it meets a goal.
     pub(crate) fn cell(&self, variant: &str, confirmation: bool) -> CellSpec {
         let method = &self.settings.method;
         let is_base = variant == self.variant && !confirmation;
@@ -62,7 +66,9 @@ impl Design {
             tuning: None,
             method: if is_base { method.clone() } else { method.without_goal() },
             recipe: self.recipe.clone(),
-            stop: Default::default(),
+            margin: Some(self.settings.margin).filter(|_| is_base && method.decide != Decide::Nothing),
+            proof_suffices: false,
+            unit: None,
         }
     }
 
@@ -70,6 +76,11 @@ impl Design {
     pub(crate) fn screening_cell(&self, variant: &str, bots: usize) -> CellSpec {
         let mut method = self.settings.method.for_screening(bots);
         method.solve &= variant != self.variant;
-        CellSpec { tuning: Some(self.settings.screen_share), method, ..self.cell(variant, false) }
+        CellSpec {
+            tuning: Some(self.settings.screen_share),
+            method,
+            margin: None,
+            ..self.cell(variant, false)
+        }
     }
 }

@@ -10,6 +10,7 @@ use evenboard_support::names::{expected, normalise};
 use evenboard_support::toml_file::TomlFile;
 use evenboard_support::tunables;
 use evenboard_support::tunables::{Any, BadValue, OneOf, Rule, Tunables};
+use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use crate::play::game_profile::GameProfile;
@@ -20,14 +21,28 @@ const REFERENCES: [&str; 4] = ["random", "greedy", "minimax", "mcts"];
 /// The ladder's top rung searches this many times as much as the headline.
 pub(crate) const LADDER_STEP: u32 = 4;
 const ANY_HALF_WIDTH: f64 = 0.5;
-const MAX_MINUTES: f64 = 60.0;
-const SHORT_GAME_SIMULATIONS: u32 = 1024;
-const SHORT_GAME_PAIRING_GAMES: u64 = 16;
-const SHORT_GAME_SNAPSHOTS: usize = 2;
+const DEFAULT_MINUTES: f64 = 10.0;
+/// The limit of time for a half-width, unless another is given.
+const HALF_WIDTH_MINUTES: f64 = 60.0;
+const DEEP_REFERENCE: &str = "minimax:depth=2";
 /// A screened variant gets about this many games.
 const SCREEN_GAMES: u64 = 2400;
 /// Of the bots that a half-width adds to the base, screening uses up to this many.
 const SCREEN_BOTS: usize = 16;
+
+/// Which answer a study goes on for, until it is decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decide {
+    /// The best play, unless the number of `seeds` is given.
+    Auto,
+    /// The verdict with the best play that it can find.
+    BestPlay,
+    /// The verdict between ordinary players.
+    Ordinary,
+    /// None: it measures ordinary play once.
+    Nothing,
+}
 
 tunables! {
     /// Which variants a study compares, and how it judges them.
@@ -38,7 +53,7 @@ tunables! {
         grid: bool = false, Any;
         /// How near one half the whole interval must lie to be fair.
         margin: f64 = Verdict::DEFAULT_MARGIN, Rule("above 0, below 0.5", |margin: &f64| Verdict::check_margin(*margin));
-        /// Whether the fairest of several variants is measured again with fresh bots.
+        /// Whether a change that comes out as the fairest is measured again with fresh bots.
         confirm: bool = true, Any;
         /// Whether changes are measured by fine-tuning the base's bots.
         screen: bool = false, Any;
@@ -61,28 +76,32 @@ tunables! {
 tunables! {
     /// How one variant is measured.
     pub struct Method {
-        /// Bots to train for each variant. Two cannot show how bots differ, so they give no interval.
+        /// Which verdict the base goes on for until it is decided. `auto` is `best-play`, or `nothing` if `seeds` is given.
+        decide: Decide = Decide::Auto, OneOf(&["auto", "best-play", "ordinary", "nothing"]);
+        /// Whether the best play may have bots that are trained past their budget. A budget that is given switches it off.
+        train_further: bool = true, Any;
+        /// Bots to train for each variant at first. Two cannot show how bots differ, so they give no interval.
         seeds: usize = 6, 2..=64;
-        /// How many stages of each bot play: the final one, and snapshots from the second half of its run. The command gives a short game 2.
+        /// How many stages of each bot play: the final one, and snapshots from the second half of its run.
         snapshots: usize = 4, 1..=16;
         /// The base gets more games or bots until its interval is this narrow. 0.5 asks for nothing.
         half_width: f64 = ANY_HALF_WIDTH, 0.001..=ANY_HALF_WIDTH;
-        /// It stops short of that rather than take longer than this.
-        max_minutes: f64 = MAX_MINUTES, 0.0..=100_000.0;
-        /// The simulations that the bots play with. The command gives a short game 1,024.
+        /// The base stops short of its verdict or that width rather than take longer than this. A width raises it to 60.
+        max_minutes: f64 = DEFAULT_MINUTES, 0.0..=100_000.0;
+        /// The simulations that ordinary players have.
         sims: u32 = Bot::DEFAULT_SIMULATIONS, 1..=MAX_SIMULATIONS / LADDER_STEP;
         /// How they search.
         search: SearchMethod = SearchMethod::Auto, OneOf(&["auto", "gumbel", "alpha-beta"]);
-        /// Games for each pairing of a White and a Black bot. The command gives a short game 16.
+        /// Games for each pairing of a White and a Black bot.
         pairing_games: u64 = 100, 1..=2000;
         /// Random decisions that start each measured game. Above 0, the solver is not used.
         opening: u32 = 0, 0..=1000;
         /// Random decisions that are added for the check on varied openings.
         varied_opening: u32 = 4, 1..=1000;
-        /// The baseline agent that the bots' strength is checked against.
-        reference: String = "minimax:depth=2".to_owned(),
+        /// The baseline agent that the bots' strength is checked against. The command gives a very large game `greedy`.
+        reference: String = DEEP_REFERENCE.to_owned(),
             Rule("`random`, `greedy`, `minimax`, `mcts`", |agent: &String| check_baseline(agent));
-        /// Whether the solver is tried first, for up to 8 million actions. A proven variant needs no bots.
+        /// Whether the solver is tried.
         solve: bool = true, Any;
     }
 }
@@ -101,13 +120,11 @@ pub(crate) fn check(keys: &impl Tunables) -> Result<(), String> {
 }
 
 impl Settings {
-    /// The defaults that suit this game: a short one gets a deeper search and fewer games.
+    /// The defaults that suit this game.
     pub fn for_game<G: Game>(game: &G) -> Self {
         let mut settings = Self::default();
-        if GameProfile::measure(game).is_short() {
-            settings.method.snapshots = SHORT_GAME_SNAPSHOTS;
-            settings.method.sims = SHORT_GAME_SIMULATIONS;
-            settings.method.pairing_games = SHORT_GAME_PAIRING_GAMES;
+        if !GameProfile::measure(game).affords_minimax(2) {
+            settings.method.reference = "greedy".to_owned();
         }
         settings
     }
@@ -122,7 +139,10 @@ impl Settings {
         };
         let mut seen = HashSet::new();
         let mut mistakes = Mistakes::default();
-        for (key, value) in table {
+        // A key that follows another is set after it, so that a value which is given stays.
+        let mut entries: Vec<_> = table.into_iter().collect();
+        entries.sort_by_key(|(key, _)| normalise(key) == normalise("max_minutes"));
+        for (key, value) in entries {
             let done = if seen.insert(normalise(&key)) {
                 self.put(&key, value)
             } else {
@@ -154,18 +174,37 @@ impl Settings {
         let changed: Self = table.try_into().map_err(|_| refuse(&own.out_of_range(&value)))?;
         check(&changed)?;
         *self = changed;
+        self.method.follow(&own.name);
         Ok(())
     }
 }
 
 impl Method {
+    /// Sets the keys that are still at their default, and that follow this one.
+    fn follow(&mut self, key: &str) {
+        match key {
+            "seeds" if self.decide == Decide::Auto => self.decide = Decide::Nothing,
+            "half_width" if self.goal().is_some() && self.max_minutes == DEFAULT_MINUTES => {
+                self.max_minutes = HALF_WIDTH_MINUTES;
+            }
+            _ => {}
+        }
+    }
+
     /// The half-width that it must reach, if it asks for one.
     pub fn goal(&self) -> Option<f64> {
         Some(self.half_width).filter(|&goal| goal < ANY_HALF_WIDTH)
     }
 
+    /// The method that measures ordinary play once.
     pub(crate) fn without_goal(&self) -> Self {
-        Self { half_width: ANY_HALF_WIDTH, max_minutes: MAX_MINUTES, ..self.clone() }
+        Self {
+            decide: Decide::Nothing,
+            train_further: false,
+            half_width: ANY_HALF_WIDTH,
+            max_minutes: HALF_WIDTH_MINUTES,
+            ..self.clone()
+        }
     }
 
     /// The method for fine-tunings of a base that has this many bots.
@@ -173,6 +212,11 @@ impl Method {
         let seeds = bots.min(self.seeds.max(SCREEN_BOTS));
         let pairing_games = SCREEN_GAMES.div_ceil((seeds * (seeds - 1)) as u64).min(self.pairing_games);
         Self { seeds, pairing_games, ..self.without_goal() }
+    }
+
+    /// Its method of search, as an agent's text names it.
+    pub(crate) fn search_name(&self) -> String {
+        serde_json::json!(self.search).as_str().unwrap_or_default().to_owned()
     }
 
     pub(crate) fn reference<G: Game>(&self, game: &G) -> Result<Contestant<G>, EvalError> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use evenboard_env::Outcome;
 use serde::Serialize;
 
 use crate::Estimate;
@@ -38,7 +39,7 @@ pub enum Basis {
     Confirmed,
     /// From scratch, which did not.
     Unconfirmed,
-    /// The solver proved its result.
+    /// The solver proved its result, and the base's.
     Solver,
 }
 
@@ -47,6 +48,8 @@ pub enum Basis {
 pub struct Evidence {
     /// How it was measured.
     pub measured: Basis,
+    /// What perfect play gives with the change, if the solver proved that.
+    pub proven_result: Option<Outcome>,
     /// False if the bots on either side may be too weak to speak for the game.
     pub reliable: bool,
     /// What screening gave, for an effect that was then measured from scratch.
@@ -83,7 +86,8 @@ pub struct Effect {
     pub meaning: String,
     /// The base with that value.
     pub variant: String,
-    /// That variant's score less the base's, or less the control's if it is screened.
+    /// That variant's score less the base's, or less the control's if it is screened. Both are between ordinary players,
+    /// unless both are proven.
     #[serde(flatten)]
     pub difference: Difference,
     /// The rest that is known of it.
@@ -98,7 +102,8 @@ pub struct Combination {
     pub options: String,
     /// The base with all of them.
     pub variant: String,
-    /// That variant's score less the base's, or less the control's if it is screened.
+    /// That variant's score less the base's, or less the control's if it is screened. Both are between ordinary players,
+    /// unless both are proven.
     #[serde(flatten)]
     pub difference: Difference,
     /// How far that is from the sum of the single effects; `None` if one of those was skipped.
@@ -115,21 +120,48 @@ struct Observation {
     paired: Option<Crosstable>,
 }
 
+/// The play by which cells are compared. A proof is never held against bots.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Play {
+    Perfect,
+    Ordinary,
+}
+
+impl Play {
+    fn common_to(cells: &[&Judgement]) -> Self {
+        if cells.iter().all(|judged| judged.proven) { Self::Perfect } else { Self::Ordinary }
+    }
+}
+
 impl Observation {
-    fn of(judged: &Judgement, metric: Metric, ending: Option<&str>) -> Option<Self> {
+    fn of(judged: &Judgement, play: Play, metric: Metric, ending: Option<&str>) -> Option<Self> {
+        if play == Play::Perfect {
+            return Some(Self { estimate: Self::of_perfect_play(judged, metric)?, paired: None });
+        }
         let measured = &judged.measurement;
         let table = measured.tables.as_ref().and_then(|tables| tables.of(metric, ending));
-        let estimate = match (metric, &table, &measured.proof) {
-            (Metric::Score, ..) => measured.estimate,
-            (_, Some(table), _) => Estimate::of_table(table),
-            (Metric::Draws, _, Some(proof)) if proof.result.is_some() => Estimate::exact(measured.draw_rate?),
-            (Metric::Draws, _, Some(_)) => {
-                let profile = measured.profile.as_ref()?;
-                Estimate::over_games(Scores::of_results(profile.draws, 0, profile.games - profile.draws))
-            }
-            _ => return None,
+        let estimate = match metric {
+            Metric::Score => measured.ordinary.as_ref()?.estimate,
+            _ => Estimate::of_table(table.as_ref()?),
         };
         Some(Self { estimate, paired: table.filter(|_| judged.screened) })
+    }
+
+    fn of_perfect_play(judged: &Judgement, metric: Metric) -> Option<Estimate> {
+        let measured = &judged.measurement;
+        match (metric, measured.proof.as_ref()?.result) {
+            (Metric::Score, _) => Some(measured.estimate),
+            (Metric::Draws, Some(_)) => Some(Estimate::exact(measured.draw_rate?)),
+            (Metric::Draws, None) => {
+                let profile = measured.profile.as_ref()?;
+                Some(Estimate::over_games(Scores::of_results(
+                    profile.draws,
+                    0,
+                    profile.games - profile.draws,
+                )))
+            }
+            _ => None,
+        }
     }
 }
 
@@ -176,7 +208,7 @@ pub(crate) struct Comparison<'a> {
 
 impl Comparison<'_> {
     /// The change in the score for the variant at this index.
-    pub fn score_difference(&self, index: usize) -> Difference {
+    pub fn score_difference(&self, index: usize) -> Option<Difference> {
         self.weighted_scores(&[(1.0, index)], self.comparisons())
     }
 
@@ -207,9 +239,10 @@ impl Comparison<'_> {
                 Some(_) => self.weighted_scores(&[(1.0, index)], screened.iter().flatten().count()),
                 None => self.score_difference(index),
             };
+            let Some(difference) = difference else { continue };
             let evidence = Evidence {
                 measured: match screened[index] {
-                    _ if judged.proven => Basis::Solver,
+                    _ if judged.proven && self.reference(&[index]).proven => Basis::Solver,
                     _ if judged.screened => Basis::Screened,
                     Some(first) if difference.significant && difference.change * first.change > 0.0 => {
                         Basis::Confirmed
@@ -217,6 +250,7 @@ impl Comparison<'_> {
                     Some(_) => Basis::Unconfirmed,
                     None => Basis::Scratch,
                 },
+                proven_result: judged.measurement.proof.as_ref().and_then(|proof| proof.result),
                 reliable: [judged, self.reference(&[index]), &self.variants[0]]
                     .iter()
                     .all(|cell| cell.has_sound_bots()),
@@ -236,7 +270,7 @@ impl Comparison<'_> {
                 });
                 continue;
             }
-            let interaction = self.parts(&entry.changes).map(|parts| {
+            let interaction = self.parts(&entry.changes).and_then(|parts| {
                 let terms: Vec<_> =
                     [(1.0, index)].into_iter().chain(parts.into_iter().map(|part| (-1.0, part))).collect();
                 self.weighted_scores(&terms, self.comparisons())
@@ -258,19 +292,23 @@ impl Comparison<'_> {
         self.control.filter(|_| are_screened).unwrap_or(&self.variants[0])
     }
 
-    /// A weighted sum of variants' effects on the score.
-    fn weighted_scores(&self, terms: &[(f64, usize)], comparisons: usize) -> Difference {
+    /// A weighted sum of variants' effects on the score. `None` if no one kind of play was measured in all of them.
+    fn weighted_scores(&self, terms: &[(f64, usize)], comparisons: usize) -> Option<Difference> {
         let (weights, indices): (Vec<f64>, Vec<usize>) = terms.iter().copied().unzip();
-        let cells = indices.iter().map(|&index| &self.variants[index]).chain([self.reference(&indices)]);
-        let scores: Vec<_> =
-            cells.filter_map(|judged| Observation::of(judged, Metric::Score, None)).collect();
+        let cells: Vec<_> =
+            indices.iter().map(|&index| &self.variants[index]).chain([self.reference(&indices)]).collect();
+        let play = Play::common_to(&cells);
+        let scores: Vec<_> = cells
+            .iter()
+            .map(|judged| Observation::of(judged, play, Metric::Score, None))
+            .collect::<Option<_>>()?;
         let weights = weights.iter().copied().chain([-weights.iter().sum::<f64>()]);
-        difference(
+        Some(difference(
             Metric::Score,
             &weights.zip(&scores).collect::<Vec<_>>(),
             &self.peers(Metric::Score, None),
             comparisons,
-        )
+        ))
     }
 
     fn comparisons(&self) -> usize {
@@ -279,7 +317,7 @@ impl Comparison<'_> {
     }
 
     fn peers(&self, metric: Metric, ending: Option<&str>) -> Vec<Crosstable> {
-        let table = |judged| Observation::of(judged, metric, ending)?.paired;
+        let table = |judged| Observation::of(judged, Play::Ordinary, metric, ending)?.paired;
         let Some(control) = self.control.and_then(table) else { return Vec::new() };
         let difference = |judged| Crosstable::paired(&[(1.0, &table(judged)?), (-1.0, &control)]);
         self.variants.iter().filter_map(difference).collect()
@@ -301,7 +339,8 @@ impl Comparison<'_> {
             endings.filter(|end| end.share >= RARE_ENDING).map(|end| &*end.ending).collect();
         let figures = [Metric::Draws, Metric::Length, Metric::Skill].map(|metric| (metric, None));
         let read = |(metric, ending): (Metric, Option<&str>)| {
-            let [before, after] = cells.map(|judged| Observation::of(judged, metric, ending));
+            let [before, after] =
+                cells.map(|judged| Observation::of(judged, Play::common_to(&cells), metric, ending));
             Some((metric, ending.map(str::to_owned), [before?, after?]))
         };
         figures

@@ -6,7 +6,7 @@ use super::effects::Comparison;
 use crate::explain::Explanation;
 use crate::study::design::layout::Layout;
 use crate::study::{
-    Combination, Design, Difference, Effect, Evidence, Exploit, Judgement, Settings, Skipped,
+    Combination, Design, Difference, Effect, Evidence, Exploit, FairKomi, Judgement, Settings, Skipped,
 };
 use crate::{VERSION, Verdict};
 
@@ -33,6 +33,9 @@ pub struct Findings {
     /// How the base is won.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
+    /// The komi that should make the base even, if it has one that matters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fair_komi: Option<FairKomi>,
     /// How far the base's bots can be exploited, if that was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exploit: Option<Exploit>,
@@ -57,7 +60,7 @@ pub(crate) struct Cells {
 pub struct Fairest {
     /// The variant, in canonical form.
     pub variant: String,
-    /// The file of its best bot within the study's folder; `None` if it is proven.
+    /// The file of its best bot within the study's folder; `None` if it has no bots.
     pub bot: Option<String>,
     /// A second measurement with fresh bots. The first has selection bias, since it was picked as the best.
     pub confirmation: Option<Judgement>,
@@ -90,6 +93,7 @@ impl Findings {
             control,
             skipped: layout.skipped.clone(),
             explanation: None,
+            fair_komi: None,
             exploit: None,
             settings: design.settings.clone(),
             seed: design.seed,

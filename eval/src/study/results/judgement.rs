@@ -10,13 +10,19 @@ use crate::study::{CellSpec, Measurement};
 /// One variant's verdict.
 #[derive(Clone, Debug, Serialize)]
 pub struct Judgement {
-    /// What the interval says.
+    /// What the interval says, unless stronger play might overturn it.
     pub verdict: Verdict,
+    /// What the interval between ordinary players says.
+    pub ordinary_verdict: Option<Verdict>,
+    /// Whether the verdict is settled: the interval lies wholly within the margin, or wholly beyond it.
+    pub decided: bool,
+    /// Whether the interval is narrower than the margin either way, and holds one of its ends.
+    pub on_margin: bool,
     /// Whether the solver gave the score.
     pub proven: bool,
     /// Whether its bots are the base's, fine-tuned.
     pub screened: bool,
-    /// False if a warning is about the width of the interval, weak bots or a score that moves with more search.
+    /// False if a warning is about the width of the interval, weak bots or a score that moves with stronger play.
     pub reliable: bool,
     /// The largest distance from one half that is not ruled out.
     pub largest_edge: f64,
@@ -28,7 +34,7 @@ pub struct Judgement {
     pub change: String,
     /// Its cell's folder within the study's.
     pub cell: String,
-    /// The file of its best bot within the study's folder; `None` if it is proven.
+    /// The file of its best bot within the study's folder; `None` if it has no bots.
     pub bot: Option<String>,
     /// What a reader should know before relying on it.
     pub warnings: Vec<Warning>,
@@ -46,21 +52,29 @@ impl Judgement {
         margin: f64,
     ) -> Self {
         let estimate = measurement.estimate;
-        let verdict = Verdict::of(estimate.interval, margin);
+        let is_open = measurement.open_question().is_some();
+        let verdict = measurement.verdict(margin);
         let is_base = change.is_empty() && !spec.confirmation && spec.tuning.is_none();
-        let warnings = warnings(&measurement, &spec.method, is_base);
+        let warnings = warnings(&measurement, &spec.method, margin, is_base);
         let bots = measurement.diagnostics.iter().flat_map(|diagnostics| &diagnostics.bots);
         let best = bots.min_by(|a, b| b.score.total_cmp(&a.score));
+        let strongest = measurement.best_play.as_ref().filter(|best| best.training > 1).map(|best| &best.run);
         Self {
             verdict,
+            ordinary_verdict: measurement
+                .ordinary
+                .as_ref()
+                .map(|rung| Verdict::of(rung.estimate.interval, margin)),
+            decided: !is_open && estimate.is_decided(margin),
+            on_margin: !is_open && !estimate.is_decided(margin) && estimate.half_width() < margin,
             proven: measurement.proof.is_some(),
-            screened: spec.tuning.is_some() && measurement.proof.is_none(),
+            screened: spec.tuning.is_some() && measurement.ordinary.is_some(),
             reliable: !warnings.iter().any(|warning| warning.kind().is_serious()),
             largest_edge: estimate.largest_edge(),
-            more_bots: if verdict == Verdict::Unclear { estimate.more_bots_needed(margin) } else { None },
+            more_bots: estimate.more_bots_needed(margin).filter(|_| verdict == Verdict::Unclear && !is_open),
             rank: None,
             change,
-            bot: best.map(|bot| format!("{cell}/{}/{BOT_FILE}", bot.run)),
+            bot: strongest.or(best.map(|bot| &bot.run)).map(|run| format!("{cell}/{run}/{BOT_FILE}")),
             cell,
             warnings,
             measurement,

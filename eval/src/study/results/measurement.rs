@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::metrics::Crosstables;
 use crate::study::Trend;
-use crate::{Adjusted, Estimate, Profile, VarianceShares};
+use crate::{Adjusted, Estimate, Profile, VarianceShares, Verdict};
 
 /// White's score in one variant, with the evidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     /// The variant, in canonical form.
     pub variant: String,
-    /// White's score between different bots, or under perfect play.
+    /// White's score with the best play that was found: perfect play, or that of different bots against each other.
     #[serde(flatten)]
     pub estimate: Estimate,
     /// In a game with dice, that score with their luck taken out.
@@ -28,17 +28,28 @@ pub struct Measurement {
     pub draw_rate: Option<f64>,
     /// Who makes the first move, once any set-up is over.
     pub first_mover: Player,
-    /// The solver's result. No bots are trained where there is one.
+    /// The solver's result.
     pub proof: Option<Proof>,
+    /// White's score between ordinary players: the bots of the study's budget, at its `sims`. Variants are compared by
+    /// it, unless both are proven, and then there may be none.
+    #[serde(default)]
+    pub ordinary: Option<Rung>,
+    /// How the best play was looked for, if it is stronger than ordinary play and is not proven.
+    #[serde(default)]
+    pub best_play: Option<BestPlay>,
+    /// What each first move is worth with the best play, the best for the mover first.
+    #[serde(default)]
+    pub first_move_values: Vec<MoveValue>,
     /// White's score from random play up to the strongest.
     pub ladder: Vec<Rung>,
     /// How the score, the draws and the length move as the bots get stronger.
     #[serde(default)]
     pub trends: Vec<Trend>,
-    /// The checks on the bots, if there are bots.
+    /// The checks on the ordinary bots, if there are bots.
     pub diagnostics: Option<Diagnostics>,
     /// What the games behind the score were like.
     pub profile: Option<Profile>,
+    /// Those of ordinary play.
     #[serde(skip)]
     pub(crate) tables: Option<Crosstables>,
 }
@@ -60,12 +71,99 @@ impl Measurement {
             draw_rate,
             first_mover,
             proof: None,
+            ordinary: None,
+            best_play: None,
+            first_move_values: Vec::new(),
             ladder: Vec::new(),
             trends: Vec::new(),
             diagnostics: None,
             profile: None,
             tables: None,
         }
+    }
+
+    /// How many ordinary bots it has.
+    pub(crate) fn ordinary_bots(&self) -> usize {
+        self.ordinary.as_ref().map_or(0, |ordinary| ordinary.estimate.bots)
+    }
+
+    /// What its interval says, unless stronger play might overturn that.
+    pub fn verdict(&self, margin: f64) -> Verdict {
+        if self.open_question().is_some() {
+            Verdict::Unclear
+        } else {
+            Verdict::of(self.estimate.interval, margin)
+        }
+    }
+
+    /// Why its score cannot be taken for the game's, however narrow the interval is.
+    pub fn open_question(&self) -> Option<OpenQuestion> {
+        self.best_play.as_ref()?.open_question
+    }
+}
+
+/// The strongest play that a study reached.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BestPlay {
+    /// The simulations that its bots play with.
+    pub sims: u32,
+    /// How many times as long as the ordinary bots they were trained.
+    pub training: u32,
+    /// The games that its tree of openings was grown from.
+    pub opening_games: u64,
+    /// The folder of the run of its first bot, within the cell's.
+    pub run: String,
+    /// Their score against the reference agent.
+    pub strength: Estimate,
+    /// A side that the ordinary bots could not play, so that all were trained further.
+    pub trained_side: Option<Player>,
+    /// What keeps it from giving a verdict.
+    pub open_question: Option<OpenQuestion>,
+}
+
+/// A reason to think that stronger play would give another verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OpenQuestion {
+    /// The time was up before any play stronger than the ordinary was measured.
+    Unchecked,
+    /// A best response does far better with this side than the bots do.
+    UnplayedSide(Player),
+    /// The last step up in strength moved the score, and another such step would change the verdict.
+    StillMoving,
+    /// The game is small and has no chance, so that good play would give one result nearly always. The bots' does not.
+    NoSteadyResult,
+}
+
+/// What one first move is worth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MoveValue {
+    /// The move, as text.
+    pub action: String,
+    /// White's score after it.
+    pub score: f64,
+    /// Whether the solver gave that score.
+    pub proven: bool,
+    /// The games that it rests on otherwise.
+    pub games: u64,
+    /// Whether it is the one to open with under the pie rule: the nearest to one half, if any is near.
+    pub fairest: bool,
+}
+
+impl MoveValue {
+    /// Sorts the moves from the best for `mover`, and marks the fairest.
+    pub(crate) fn ranked(mut moves: Vec<Self>, mover: Player) -> Vec<Self> {
+        const NEAR: f64 = 0.25;
+        let worth = |one: &Self| f64::from(mover.sign()) * one.score;
+        moves.sort_by(|a, b| worth(b).total_cmp(&worth(a)).then_with(|| a.action.cmp(&b.action)));
+        // A move that few games tried is not preferred for its luck.
+        let edge = |one: &Self| {
+            (one.score - 0.5).abs() + if one.proven { 0.0 } else { NEAR / (one.games as f64).sqrt() }
+        };
+        if let Some(fairest) = moves.iter_mut().min_by(|a, b| edge(a).total_cmp(&edge(b))) {
+            fairest.fairest = (fairest.score - 0.5).abs() <= NEAR;
+        }
+        moves
     }
 }
 
@@ -94,7 +192,7 @@ pub struct Proof {
 /// White's score at one level of play.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rung {
-    /// `random`, `perfect`, or `sims=N` for the study's bots against each other.
+    /// `random`, `perfect`, or `sims=N` for the study's bots against each other, with what else makes them stronger.
     pub level: String,
     /// White's score.
     #[serde(flatten)]

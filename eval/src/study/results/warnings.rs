@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::Estimate;
 use crate::study::design::settings::LADDER_STEP;
-use crate::study::{Diagnostics, Measurement, Method, Rung, Trend};
+use crate::study::{Decide, Diagnostics, Measurement, Method, OpenQuestion, Rung, Trend};
 
 const MAX_RELIABLE_HALF_WIDTH: f64 = 0.1;
 /// From this share of draws on, an even score says more about the draws than about fairness.
@@ -33,6 +33,7 @@ pub(crate) enum Cause {
     Untrained,
     Moving(Trend),
     StoppedShort { half_width: f64, goal: f64 },
+    Open(OpenQuestion),
 }
 
 /// The setting to raise or to add.
@@ -49,7 +50,7 @@ pub(crate) enum Remedy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum WarningKind {
-    /// The half-width is above 0.10.
+    /// The half-width is above 0.10, and the interval reaches into the margin.
     Wide,
     /// The bots are not shown to beat the reference agent.
     WeakBots,
@@ -71,6 +72,8 @@ pub enum WarningKind {
     Moving,
     /// The interval is not as narrow as was asked.
     StoppedShort,
+    /// Stronger play might overturn the verdict.
+    Open,
 }
 
 impl Warning {
@@ -88,6 +91,7 @@ impl Warning {
             Cause::Untrained => WarningKind::Untrained,
             Cause::Moving(_) => WarningKind::Moving,
             Cause::StoppedShort { .. } => WarningKind::StoppedShort,
+            Cause::Open(_) => WarningKind::Open,
         }
     }
 }
@@ -95,30 +99,36 @@ impl Warning {
 impl WarningKind {
     /// Whether it makes a result unreliable.
     pub(crate) fn is_serious(self) -> bool {
-        matches!(self, Self::Wide | Self::WeakBots | Self::Untrained | Self::Unsettled)
+        matches!(self, Self::Wide | Self::WeakBots | Self::Untrained | Self::Unsettled | Self::Open)
     }
 }
 
-pub(super) fn warnings(measurement: &Measurement, method: &Method, is_base: bool) -> Vec<Warning> {
-    let causes = causes(measurement, method);
+pub(super) fn warnings(
+    measurement: &Measurement,
+    method: &Method,
+    margin: f64,
+    is_base: bool,
+) -> Vec<Warning> {
+    let causes = causes(measurement, method, margin);
     let is_untrained = causes.iter().any(|cause| matches!(cause, Cause::Untrained));
     let remedy = |cause: &Cause| match cause {
         Cause::Wide(_) if !is_base => Some(Remedy::Seeds),
+        Cause::Wide(_) if method.decide != Decide::Nothing => Some(Remedy::Minutes),
         Cause::Wide(_) if method.goal().is_none() => Some(Remedy::HalfWidth),
         Cause::WeakBots { .. } if !is_untrained => Some(Remedy::TrainingGames),
         Cause::Untrained => Some(Remedy::TrainingGames),
         Cause::Unsettled(_) => Some(Remedy::Simulations(LADDER_STEP * method.sims)),
-        Cause::StoppedShort { .. } => Some(Remedy::Minutes),
+        Cause::StoppedShort { .. } | Cause::Open(_) => Some(Remedy::Minutes),
         _ => None,
     };
     causes.into_iter().map(|cause| Warning { remedy: remedy(&cause), cause }).collect()
 }
 
-fn causes(measurement: &Measurement, method: &Method) -> Vec<Cause> {
+fn causes(measurement: &Measurement, method: &Method, margin: f64) -> Vec<Cause> {
     let estimate = measurement.estimate;
     let half_width = estimate.half_width();
     let mut causes = Vec::new();
-    if half_width > MAX_RELIABLE_HALF_WIDTH {
+    if half_width > MAX_RELIABLE_HALF_WIDTH && !estimate.is_decided(margin) {
         causes.push(Cause::Wide(estimate));
     }
     if let Some(goal) = method.goal().filter(|&goal| half_width > goal) {
@@ -127,11 +137,14 @@ fn causes(measurement: &Measurement, method: &Method) -> Vec<Cause> {
     if let Some(draw_rate) = measurement.draw_rate.filter(|&rate| rate >= DRAWISH) {
         causes.push(Cause::Drawish { draw_rate });
     }
+    causes.extend(measurement.open_question().map(Cause::Open));
+    // A proof does not rest on the bots.
     let Some(Diagnostics { self_play, varied_openings, strength, training_games, .. }) =
-        measurement.diagnostics
+        measurement.diagnostics.as_ref().filter(|_| measurement.proof.is_none()).cloned()
     else {
         return causes;
     };
+    let strength = measurement.best_play.as_ref().map_or(strength, |best| best.strength);
     if training_games == Some(0.0) {
         causes.push(Cause::Untrained);
     }
@@ -139,8 +152,10 @@ fn causes(measurement: &Measurement, method: &Method) -> Vec<Cause> {
     if strength.interval[0] <= 0.5 {
         causes.push(Cause::WeakBots { strength, reference: method.reference.clone() });
     }
-    let disagrees = |other: &Estimate| !other.overlaps(&estimate);
-    if let [weaker @ .., strongest] = measurement.ladder.as_slice() {
+    // The checks were made on ordinary play. The search for the best play has its own, in its open question.
+    let ordinary = measurement.ordinary.as_ref().map_or(estimate, |ordinary| ordinary.estimate);
+    let disagrees = |other: &Estimate| !other.overlaps(&ordinary);
+    if let ([weaker @ .., strongest], None) = (measurement.ladder.as_slice(), &measurement.best_play) {
         if disagrees(&strongest.estimate) {
             causes.push(Cause::Unsettled(strongest.clone()));
         }

@@ -18,7 +18,14 @@ pub(crate) fn bring_up_to_date(file: &mut Value, version: u64) -> Result<(), Str
 
 /// Format 1 may lack these keys. Each gets the value that gives the behaviour of a study without it.
 fn to_format_2(file: &mut Value) {
-    let method = json!({ "snapshots": 1, "half_width": 0.5, "max_minutes": 60.0, "search": "gumbel" });
+    let method = json!({
+        "snapshots": 1,
+        "half_width": 0.5,
+        "max_minutes": 60.0,
+        "search": "gumbel",
+        "decide": "nothing",
+        "train_further": false,
+    });
     let settings = json!({
         "screen": false,
         "screen_share": 0.1,
@@ -31,6 +38,14 @@ fn to_format_2(file: &mut Value) {
         add_missing(table, &settings);
         add_missing(table, &method);
     });
+    // Its bots were all ordinary.
+    let sims = file["spec"]["method"]["sims"].clone();
+    if let Some(measurement) = file.get_mut("measurement").filter(|measurement| measurement["bots"] != 0) {
+        let keys = ["score", "interval", "bots", "games", "bot_error", "game_error", "draw_rate"];
+        let mut ordinary: Value = keys.into_iter().map(|key| (key, measurement[key].clone())).collect();
+        ordinary["level"] = format!("sims={sims}").into();
+        add_missing(measurement, &json!({ "ordinary": ordinary }));
+    }
 }
 
 /// Changes the value of every `key`, at any depth.

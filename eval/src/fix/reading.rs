@@ -1,0 +1,137 @@
+//! What a test says of a change, and what the change costs the game.
+
+use serde::{Deserialize, Serialize};
+
+use super::results::Rejection;
+use crate::Estimate;
+use crate::study::{Decide, Measurement};
+
+/// A change is refused if it adds this share of draws, makes games this many times as long, or leaves no more than this
+/// share of the better player's edge. An even game is fought out, so some more draws and length come with any fix.
+const MOST_ADDED_DRAWS: f64 = 0.2;
+const MOST_LENGTH: f64 = 2.5;
+const LEAST_SKILL: f64 = 0.5;
+/// Scores are clipped to this distance from 0 and 1 before they are put on the logit scale.
+const CLIP: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Reading {
+    /// White's score.
+    pub score: f64,
+    pub draw_rate: f64,
+    pub mean_length: f64,
+    /// The bots' score against a quarter of their search.
+    pub skill: Option<Estimate>,
+}
+
+pub(super) fn logit(score: f64) -> f64 {
+    let score = score.clamp(CLIP, 1.0 - CLIP);
+    (score / (1.0 - score)).ln()
+}
+
+/// White's score with the play that is aimed at.
+pub(super) fn estimate_for(aim: Decide, measurement: &Measurement) -> Estimate {
+    let ordinary = measurement.ordinary.as_ref().filter(|_| aim == Decide::Ordinary);
+    ordinary.map_or(measurement.estimate, |ordinary| ordinary.estimate)
+}
+
+impl Reading {
+    /// All but the score are those of ordinary play, which every test has.
+    pub fn of(aim: Decide, measurement: &Measurement) -> Self {
+        let tables = measurement.tables.as_ref();
+        Self {
+            score: estimate_for(aim, measurement).score,
+            draw_rate: tables.map_or(0.0, |tables| tables.draws.mean()),
+            mean_length: tables.map_or(1.0, |tables| tables.length.mean()),
+            skill: measurement.diagnostics.as_ref().and_then(|diagnostics| diagnostics.skill),
+        }
+    }
+
+    pub fn edge(&self) -> f64 {
+        (self.score - 0.5).abs()
+    }
+
+    /// Each way in which it is worse than the base, as a share of what is allowed.
+    fn harms(&self, base: &Self) -> [(Rejection, f64); 3] {
+        let lost_skill = |(now, before): (Estimate, Estimate)| {
+            // Only a loss that the intervals show counts.
+            let edge = before.interval[0] - 0.5;
+            if edge > 0.0 { (before.interval[0] - now.interval[1]) / edge } else { 0.0 }
+        };
+        [
+            (Rejection::Drawn, (self.draw_rate - base.draw_rate) / MOST_ADDED_DRAWS),
+            (Rejection::Longer, (self.mean_length / base.mean_length).log(MOST_LENGTH)),
+            (Rejection::Luckier, self.skill.zip(base.skill).map_or(0.0, lost_skill) / (1.0 - LEAST_SKILL)),
+        ]
+    }
+
+    /// On the scale of a change's size.
+    pub fn harm(&self, base: &Self) -> f64 {
+        self.harms(base).iter().map(|(_, share)| share.max(0.0)).sum()
+    }
+
+    pub fn spoils(&self, base: &Self) -> Option<Rejection> {
+        self.harms(base).into_iter().find(|&(_, share)| share > 1.0).map(|(rejection, _)| rejection)
+    }
+}
+
+/// The value of a number to try next, given White's score at the base's value and at `others`, the `latest` among them.
+///
+/// It interpolates on the logit scale between the nearest values that favour different sides (regula falsi). If there
+/// are none, it goes on outward, at most as far again.
+pub(super) fn next_value(
+    base: (f64, f64),
+    others: &[(f64, f64)],
+    latest: (f64, f64),
+    step: f64,
+) -> Option<f64> {
+    let mut points: Vec<_> =
+        others.iter().chain([&base]).map(|&(value, score)| (value, logit(score))).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let rounded = |value: f64| (value / step).round() * step;
+    let distance = |pair: &&[(f64, f64)]| (pair[0].0.midpoint(pair[1].0) - latest.0).abs();
+    let crossings = points.windows(2).filter(|pair| pair[0].1 * pair[1].1 < 0.0);
+    if let Some(&[low, high]) = crossings.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        let value = rounded(low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1));
+        return (high.0 - low.0 > 1.5 * step).then(|| value.clamp(low.0 + step, high.0 - step));
+    }
+    let gone = latest.0 - base.0;
+    let gained = logit(base.1).abs() - logit(latest.1).abs();
+    let share_left = if gained > 0.0 { (logit(latest.1).abs() / gained).min(1.0) } else { 1.0 };
+    Some(latest.0 + gone.signum() * rounded(gone.abs() * share_left).max(step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_followed_to_the_fair_value_in_a_few_steps() {
+        for fair in [-3.0, 0.5, 9.0, 24.5] {
+            let score = |value: f64| 1.0 / (1.0 + (0.5 * (value - fair)).exp());
+            let mut points = vec![(f64::signum(fair), score(f64::signum(fair)))];
+            while let Some(&latest) = points.last().filter(|(value, _)| *value != fair) {
+                let next = next_value((0.0, score(0.0)), &points, latest, 0.5).unwrap();
+                points.push((next, score(next)));
+                assert!(points.len() <= 8, "{points:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn nothing_lies_between_two_neighbouring_values() {
+        assert_eq!(next_value((3.0, 0.8), &[(4.0, 0.2)], (4.0, 0.2), 1.0), None);
+    }
+
+    #[test]
+    fn a_game_that_is_evened_by_draws_or_by_dragging_on_is_spoiled() {
+        let base = Reading { score: 0.8, draw_rate: 0.05, mean_length: 40.0, skill: None };
+        let even = Reading { score: 0.5, ..base };
+        assert_eq!(Reading { draw_rate: 0.15, mean_length: 60.0, ..even }.spoils(&base), None);
+        assert_eq!(Reading { draw_rate: 0.6, ..even }.spoils(&base), Some(Rejection::Drawn));
+        assert_eq!(Reading { mean_length: 200.0, ..even }.spoils(&base), Some(Rejection::Longer));
+        let skill = |interval| Some(Estimate { interval, ..Estimate::exact(0.5) });
+        let skilful = Reading { skill: skill([0.7, 0.8]), ..base };
+        assert_eq!(Reading { skill: skill([0.48, 0.55]), ..even }.spoils(&skilful), Some(Rejection::Luckier));
+    }
+}

@@ -1,0 +1,262 @@
+//! The order in which changes are tested. The most promising one always gets its next test, and each result may suggest
+//! further changes: another value of the same number, or a pair.
+
+use std::collections::HashSet;
+
+use evenboard_env::plumbing::as_rules_file;
+use evenboard_env::{Game, Player};
+
+use super::changes::{Change, is_komi, number_of, option_changes, start_changes, step_of};
+use super::reading::{Reading, estimate_for, logit, next_value};
+use super::results::{Rejection, Test};
+use super::tester::Tester;
+use crate::study::{Builder, Decide, Judgement};
+use crate::{EvalError, Verdict};
+
+/// The search ends with this many changes that are confirmed as fair.
+const WANTED: usize = 2;
+/// So many changes are fine-tuned before the first is confirmed, and so many before each later one.
+const FIRST_TUNINGS: usize = 6;
+const LATER_TUNINGS: usize = 2;
+const MAX_TUNINGS: usize = 60;
+/// Once one is fair, so many more are fine-tuned in search of another.
+const TUNINGS_AFTER_SUCCESS: usize = 6;
+/// A fine-tuned score is worth confirming within this many margins of one half.
+const NEAR_MARGINS: f64 = 1.5;
+/// What a unit of a change's size counts for against its edge.
+const EDGE_OF_A_SIZE: f64 = 0.02;
+/// A number is followed further only if it has taken at least this much off the edge.
+const LEAST_GAIN: f64 = 0.03;
+/// A change that helps and is not enough is paired with this many others.
+const PARTNERS: usize = 3;
+
+pub(super) struct Candidate<G> {
+    pub change: Change,
+    pub game: G,
+    /// Of each test that it has had, in order.
+    pub readings: Vec<(Test, Reading)>,
+    pub confirmation: Option<Judgement>,
+    /// Whether it is fine-tuned next, whatever its glance gave.
+    is_promising: bool,
+}
+
+impl<G> Candidate<G> {
+    fn has_had(&self, test: Test) -> bool {
+        self.readings.last().is_some_and(|&(last, _)| last >= test)
+    }
+
+    fn reading(&self) -> Option<&Reading> {
+        self.readings.last().map(|(_, reading)| reading)
+    }
+}
+
+pub(super) struct Search<'a, G: Game> {
+    pub base_game: &'a G,
+    pub base: Reading,
+    pub aim: Decide,
+    pub margin: f64,
+    pub build: Builder<G>,
+    pub tester: &'a Tester<'a, G>,
+    /// Is told of each test, and says whether there is time for it.
+    pub may_test: &'a dyn Fn(Test, &str) -> bool,
+    pub candidates: Vec<Candidate<G>>,
+    /// The rules of each game so far, since two options may set the same key.
+    pub seen: HashSet<String>,
+}
+
+impl<G: Game> Search<'_, G> {
+    /// Gives false if the time was up first.
+    pub fn run(&mut self) -> Result<bool, EvalError> {
+        let base = self.base_game;
+        self.seen.insert(rules_of(base));
+        let favoured = if self.base.score > 0.5 { Player::White } else { Player::Black };
+        let starts = start_changes(base, favoured, |state| self.tester.first_impression(base, state));
+        for change in option_changes(base.variant()).into_iter().chain(starts) {
+            self.add(change)?;
+        }
+        for index in 0..self.candidates.len() {
+            self.follow_number_by_glances(index)?;
+        }
+        let mut has_time = true;
+        let mut tunings_left = MAX_TUNINGS;
+        let mut tunings_due = FIRST_TUNINGS;
+        while self.confirmed().filter(|&index| self.verdict(index) == Some(Verdict::Fair)).count() < WANTED {
+            let to_tune = self.best_to_tune().filter(|_| has_time && tunings_left > 0);
+            let to_confirm = self.best_to_confirm().filter(|_| tunings_due == 0 || to_tune.is_none());
+            match (to_confirm, to_tune) {
+                (Some(index), _) => {
+                    if !self.test(index, Test::Fresh)? {
+                        return Ok(false);
+                    }
+                    tunings_due = LATER_TUNINGS;
+                    if self.verdict(index) == Some(Verdict::Fair) && self.rejection(index).is_none() {
+                        tunings_left = tunings_left.min(TUNINGS_AFTER_SUCCESS);
+                    }
+                }
+                (None, Some(index)) => {
+                    has_time = self.test(index, Test::FineTuned)?;
+                    tunings_left -= 1;
+                    tunings_due = tunings_due.saturating_sub(1);
+                }
+                (None, None) => return Ok(has_time),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Takes a change in and glances at it, unless the rules refuse it or it gives a game that is there already.
+    fn add(&mut self, change: Change) -> Result<Option<usize>, EvalError> {
+        let Some(game) =
+            change.applied_to(self.base_game.variant()).and_then(|variant| (self.build)(variant).ok())
+        else {
+            return Ok(None);
+        };
+        if game.turn(&game.start()).outcome().is_some() || !self.seen.insert(rules_of(&game)) {
+            return Ok(None);
+        }
+        let glance =
+            if (self.may_test)(Test::Glance, &change.words) { self.tester.glance(&game)? } else { None };
+        let readings = glance.map(|reading| (Test::Glance, reading)).into_iter().collect();
+        self.candidates.push(Candidate { change, game, readings, confirmation: None, is_promising: false });
+        Ok(Some(self.candidates.len() - 1))
+    }
+
+    /// Gives false if there is no time for it.
+    fn test(&mut self, index: usize, test: Test) -> Result<bool, EvalError> {
+        let candidate = &mut self.candidates[index];
+        if !(self.may_test)(test, &candidate.change.words) {
+            return Ok(false);
+        }
+        let reading = if test == Test::Fresh {
+            let judged = candidate.confirmation.insert(self.tester.confirm(&candidate.game)?);
+            Reading::of(self.aim, &judged.measurement)
+        } else {
+            self.tester.fine_tune(&candidate.game)?
+        };
+        candidate.readings.push((test, reading));
+        if reading.edge() > self.margin / 2.0 {
+            if let Some(change) = self.next_number(index, Test::FineTuned) {
+                self.add_as_promising(change)?;
+            }
+            self.pair(index)?;
+        }
+        Ok(true)
+    }
+
+    /// For a change that surer tests point to, so that a glance which disagrees must not hold it back.
+    fn add_as_promising(&mut self, change: Change) -> Result<(), EvalError> {
+        let known = self.candidates.iter().position(|candidate| candidate.change.settings == change.settings);
+        if let Some(index) = self.add(change)?.or(known) {
+            self.candidates[index].is_promising = true;
+        }
+        Ok(())
+    }
+
+    fn follow_number_by_glances(&mut self, mut index: usize) -> Result<(), EvalError> {
+        while let Some(change) = self.next_number(index, Test::Glance) {
+            let Some(next) = self.add(change)? else { break };
+            index = next;
+        }
+        Ok(())
+    }
+
+    /// The next value of the number that a candidate changes, going by the values that have had at least this test.
+    fn next_number(&self, index: usize, test: Test) -> Option<Change> {
+        let variant = self.base_game.variant();
+        let (name, value) = self.candidates[index].change.number()?;
+        let option = variant.spec().option(name)?;
+        let score = self.candidates[index].reading()?.score;
+        // In a one-sided game, the first points of komi change nothing.
+        let least_gain = if is_komi(variant, option) { -LEAST_GAIN } else { LEAST_GAIN };
+        if (self.base.score - score) * (self.base.score - 0.5).signum() < least_gain {
+            return None;
+        }
+        let point = |candidate: &Candidate<G>| {
+            let (_, value) =
+                candidate.change.number().filter(|&(same, _)| same == name && candidate.has_had(test))?;
+            Some((value, candidate.reading()?.score))
+        };
+        let points: Vec<_> = self.candidates.iter().filter_map(point).collect();
+        let base = (number_of(variant, option)?, self.base.score);
+        Some(Change::of_number(variant, option, next_value(base, &points, (value, score), step_of(option))?))
+    }
+
+    /// Adds the pairs with this change whose effects should cancel the edge, if they add up on the logit scale.
+    fn pair(&mut self, index: usize) -> Result<(), EvalError> {
+        let Candidate { change, .. } = &self.candidates[index];
+        let Some(own) = self.candidates[index].reading() else { return Ok(()) };
+        if change.settings.len() > 1
+            || own.edge() > self.base.edge() - LEAST_GAIN
+            || own.spoils(&self.base).is_some()
+        {
+            return Ok(());
+        }
+        let pair = |other: &Candidate<G>| {
+            let left = logit(own.score) + logit(other.reading()?.score) - logit(self.base.score);
+            let pair = change.with(&other.change).filter(|pair| pair.settings.len() == 2)?;
+            (left.abs() < logit(own.score).abs() / 2.0).then_some((left.abs(), pair))
+        };
+        let mut pairs: Vec<_> = self.candidates.iter().filter_map(pair).collect();
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        pairs.into_iter().take(PARTNERS).try_for_each(|(_, pair)| self.add(pair).map(drop))
+    }
+
+    /// Lower for a change that is nearer to fair, smaller, and does less harm.
+    pub fn cost(&self, index: usize) -> f64 {
+        let candidate = &self.candidates[index];
+        let edge = match candidate.reading() {
+            _ if candidate.is_promising && !candidate.has_had(Test::FineTuned) => 0.0,
+            Some(reading) => reading.edge(),
+            None => self.base.edge(),
+        };
+        edge + EDGE_OF_A_SIZE * self.size(index)
+    }
+
+    pub fn size(&self, index: usize) -> f64 {
+        let candidate = &self.candidates[index];
+        candidate.change.size + candidate.reading().map_or(0.0, |reading| reading.harm(&self.base))
+    }
+
+    fn cheapest(&self, is_wanted: impl Fn(&Candidate<G>) -> bool) -> Option<usize> {
+        let wanted = (0..self.candidates.len()).filter(|&index| is_wanted(&self.candidates[index]));
+        wanted.min_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b)))
+    }
+
+    fn best_to_tune(&self) -> Option<usize> {
+        self.cheapest(|candidate| !candidate.has_had(Test::FineTuned))
+    }
+
+    fn best_to_confirm(&self) -> Option<usize> {
+        self.cheapest(|candidate| match candidate.readings.last() {
+            Some((Test::FineTuned, reading)) => {
+                reading.edge() <= NEAR_MARGINS * self.margin && reading.spoils(&self.base).is_none()
+            }
+            _ => false,
+        })
+    }
+
+    /// The changes that fresh bots have not rejected.
+    pub fn confirmed(&self) -> impl Iterator<Item = usize> {
+        let is_confirmed =
+            |&index: &usize| self.candidates[index].has_had(Test::Fresh) && self.rejection(index).is_none();
+        (0..self.candidates.len()).filter(is_confirmed)
+    }
+
+    pub fn verdict(&self, index: usize) -> Option<Verdict> {
+        let judged = self.candidates[index].confirmation.as_ref()?;
+        let ordinary = Verdict::of(estimate_for(self.aim, &judged.measurement).interval, self.margin);
+        Some(if self.aim == Decide::Ordinary { ordinary } else { judged.verdict })
+    }
+
+    /// A glance rejects nothing, since the bots have not learned the change.
+    pub fn rejection(&self, index: usize) -> Option<Rejection> {
+        let (test, reading) =
+            self.candidates[index].readings.last().filter(|(test, _)| *test > Test::Glance)?;
+        let largest_edge = if *test == Test::Fresh { self.margin } else { NEAR_MARGINS * self.margin };
+        if reading.edge() > largest_edge { Some(Rejection::Unfair) } else { reading.spoils(&self.base) }
+    }
+}
+
+fn rules_of<G: Game>(game: &G) -> String {
+    as_rules_file(game.variant()).unwrap_or_else(|| game.variant().to_string())
+}

@@ -1,0 +1,251 @@
+//! A tree of openings that several bots share. It is grown best first from their games, and backed up by minimax.
+//!
+//! A mean over bots averages their blind spots. With the tree, each meets the refutations that any of them has found.
+
+use evenboard_env::{Action, Game, GameRng, Player, Turn};
+
+use crate::stats::Scores;
+
+/// A move's value is drawn toward that of its position as if it had this many more games there.
+const PRIOR_GAMES: f64 = 4.0;
+/// The tree chooses the move in a position that has this many games. Below it, the bots do.
+const KNOWN_FROM: f64 = 3.0;
+/// The constant of PUCT (Rosin, 2011), for scores from 0 to 1.
+const EXPLORATION: f64 = 0.8;
+/// The share of the prior that is spread evenly, so that a move which every bot overlooks is still tried.
+const EVEN_SHARE: f64 = 0.25;
+/// A bot's move is overruled only if another is better by this many standard errors, and by `LEAST_LOSS`.
+const REFUTED_FROM: f64 = 2.0;
+const LEAST_LOSS: f64 = 0.02;
+const LEAST_VARIANCE: f64 = 0.01;
+
+/// The bots' probability for each of a decision's legal actions.
+pub(crate) type Policy<'a, G> = dyn Fn(&<G as evenboard_env::Rules>::State) -> Vec<f32> + 'a;
+
+#[derive(Default)]
+pub(crate) struct OpeningTree {
+    root: Node,
+}
+
+#[derive(Default)]
+struct Node {
+    /// Who decides here; nobody at a roll or at the end.
+    mover: Option<Player>,
+    /// What the games through here were worth to White.
+    games: Scores,
+    /// White's score here by minimax.
+    value: f64,
+    /// Games through here that were chosen and are not yet played.
+    pending: f64,
+    children: Vec<(Action, Node)>,
+    /// Empty until the tree first chooses here.
+    priors: Vec<(Action, f64)>,
+}
+
+impl Node {
+    fn child(&self, action: Action) -> Option<&Self> {
+        self.children.iter().find(|(own, _)| *own == action).map(|(_, child)| child)
+    }
+
+    fn child_or_new(&mut self, action: Action) -> &mut Self {
+        let index = self.children.iter().position(|(own, _)| *own == action).unwrap_or(self.children.len());
+        if index == self.children.len() {
+            self.children.push((action, Self::default()));
+        }
+        &mut self.children[index].1
+    }
+
+    /// The mean of the posterior of a move's value. The greatest of these is not flattered by being the greatest.
+    fn value_of(&self, child: Option<&Self>) -> f64 {
+        let games = child.map_or(0.0, |child| child.games.count);
+        let value = child.map_or(0.0, |child| child.value);
+        (games * value + PRIOR_GAMES * self.games.mean()) / (games + PRIOR_GAMES)
+    }
+
+    fn best(&self, mover: Player) -> Option<&(Action, Self)> {
+        let worth = |child: &Self| f64::from(mover.sign()) * self.value_of(Some(child));
+        self.children
+            .iter()
+            .filter(|(_, child)| child.games.count > 0.0)
+            .max_by(|a, b| worth(&a.1).total_cmp(&worth(&b.1)))
+    }
+
+    fn back_up(&mut self) {
+        self.pending = 0.0;
+        self.children.iter_mut().for_each(|(_, child)| child.back_up());
+        if self.games.count == 0.0 {
+            return;
+        }
+        self.value = match self.mover {
+            Some(mover) => self.value_of(self.best(mover).map(|(_, child)| child)),
+            None => {
+                let gain = |(_, child): &(Action, Self)| match child.games.count {
+                    0.0 => 0.0,
+                    games => games * (child.value - child.games.mean()),
+                };
+                self.games.mean() + self.children.iter().map(gain).sum::<f64>() / self.games.count
+            }
+        };
+    }
+
+    fn discount(&mut self, factor: f64) {
+        self.games = self.games.times(factor);
+        self.priors.clear();
+        self.children.iter_mut().for_each(|(_, child)| child.discount(factor));
+    }
+
+    /// The action with the greatest Q + c · P · √N / (1 + n).
+    fn most_promising(&self, mover: Player) -> Action {
+        let visits = |node: &Self| node.games.count + node.pending;
+        let urgency = |&(action, prior): &(Action, f64)| {
+            let child = self.child(action);
+            f64::from(mover.sign()) * self.value_of(child)
+                + EXPLORATION * prior * visits(self).sqrt() / (1.0 + child.map_or(0.0, visits))
+        };
+        self.priors
+            .iter()
+            .max_by(|a, b| urgency(a).total_cmp(&urgency(b)))
+            .expect("a decision has an action")
+            .0
+    }
+}
+
+impl OpeningTree {
+    /// The opening that most needs another game, among those that begin with `first` if that is given.
+    pub fn choose<G: Game>(
+        &mut self,
+        game: &G,
+        mut first: Option<Action>,
+        policy: &Policy<G>,
+        rng: &mut GameRng,
+    ) -> Vec<Action> {
+        let mut node = &mut self.root;
+        let mut state = game.start();
+        let mut line = Vec::new();
+        loop {
+            node.pending += 1.0;
+            let action = match (first.take(), game.turn(&state)) {
+                (Some(action), _) => action,
+                (None, Turn::Over(_)) => return line,
+                _ if node.games.count < KNOWN_FROM => return line,
+                (None, Turn::Chance) => game.random_action(&state, rng, &mut Vec::new()),
+                (None, Turn::Player(mover)) => {
+                    if node.priors.is_empty() {
+                        let actions = game.actions(&state);
+                        let even = EVEN_SHARE / actions.len() as f64;
+                        let priors = policy(&state)
+                            .into_iter()
+                            .map(|prior| even + (1.0 - EVEN_SHARE) * f64::from(prior));
+                        node.priors = actions.into_iter().zip(priors).collect();
+                    }
+                    node.most_promising(mover)
+                }
+            };
+            game.apply(&mut state, action);
+            line.push(action);
+            node = node.child_or_new(action);
+        }
+    }
+
+    /// Adds games, each as its first actions and what it was worth to White.
+    pub fn add<G: Game>(&mut self, game: &G, games: &[(Vec<Action>, f64)]) {
+        for (line, worth) in games {
+            let mut node = &mut self.root;
+            let mut state = game.start();
+            node.games.add(*worth);
+            for &action in line {
+                if let Turn::Player(mover) = game.turn(&state) {
+                    node.mover = Some(mover);
+                }
+                game.apply(&mut state, action);
+                node = node.child_or_new(action);
+                node.games.add(*worth);
+            }
+        }
+        self.root.back_up();
+    }
+
+    /// Makes the games so far count for less, since stronger bots will play the next.
+    pub fn discount(&mut self, factor: f64) {
+        self.root.discount(factor);
+        self.root.back_up();
+    }
+
+    /// The action to play when a bot has `chosen` one after `line`. It keeps its own unless that is refuted, so the
+    /// habits that do no harm still differ from bot to bot, and the interval over bots still covers them.
+    pub fn overrule(&self, line: &[Action], chosen: Action) -> Action {
+        let better = || {
+            let node = line.iter().try_fold(&self.root, |node, &action| node.child(action))?;
+            let mover = node.mover?;
+            let (best, child) = node.best(mover)?;
+            let own = node.child(chosen);
+            let loss = f64::from(mover.sign()) * (node.value_of(Some(child)) - node.value_of(own));
+            let weights =
+                [Some(child), own].map(|child| child.map_or(0.0, |child| child.games.count) + PRIOR_GAMES);
+            let variance =
+                node.games.variance().max(LEAST_VARIANCE) * (weights[0].recip() + weights[1].recip());
+            (loss > LEAST_LOSS.max(REFUTED_FROM * variance.sqrt())).then_some(*best)
+        };
+        better().unwrap_or(chosen)
+    }
+
+    /// Each first action that was tried, with White's score after it and the weight of its games.
+    pub fn first_actions(&self) -> impl Iterator<Item = (Action, f64, f64)> {
+        let tried = self.root.children.iter().filter(|(_, child)| child.games.count > 0.0);
+        tried.map(|(action, child)| (*action, child.value, child.games.count))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use evenboard_agent::Solver;
+    use evenboard_env::{AnyGame, AnyState};
+
+    use super::*;
+
+    /// From random games alone.
+    fn grown(game: &AnyGame, batches: usize) -> OpeningTree {
+        let mut tree = OpeningTree::default();
+        let rng = &mut GameRng::new(1);
+        let even = |state: &AnyState| vec![1.0 / game.actions(state).len() as f32; game.actions(state).len()];
+        for _ in 0..batches {
+            let play = |_| {
+                let mut line = tree.choose(game, None, &even, rng);
+                let mut state = line.iter().fold(game.start(), |state, &action| game.after(&state, action));
+                while game.turn(&state).outcome().is_none() {
+                    line.push(game.random_action(&state, rng, &mut Vec::new()));
+                    game.apply(&mut state, line[line.len() - 1]);
+                }
+                (line, game.turn(&state).outcome().unwrap().score(Player::White))
+            };
+            let games: Vec<_> = (0..32).map(play).collect();
+            tree.add(game, &games);
+        }
+        tree
+    }
+
+    #[test]
+    fn it_finds_the_result_that_random_play_gets_wrong_and_overrules_only_the_moves_that_lose_it() {
+        // White wins most random games of hexapawn, and loses with perfect play.
+        let game = AnyGame::parse("hexapawn").unwrap();
+        let tree = grown(&game, 60);
+        assert!(tree.root.value < 0.2, "{}", tree.root.value);
+        let mut solver = Solver::new(&game, 16);
+        let mut overruled = 0;
+        for first in game.actions(&game.start()) {
+            let state = game.after(&game.start(), first);
+            let winning = solver.solve(&state).unwrap().best;
+            for reply in game.actions(&state) {
+                let played = tree.overrule(&[first], reply);
+                assert!(played == reply || winning.contains(&played));
+                overruled += usize::from(played != reply);
+            }
+        }
+        assert!(overruled >= 3, "{overruled}");
+    }
+
+    #[test]
+    fn an_empty_tree_overrules_nothing() {
+        assert_eq!(OpeningTree::default().overrule(&[], Action(7)), Action(7));
+    }
+}

@@ -1,0 +1,125 @@
+//! The round robin at one level of play, which grows until it meets its goal.
+
+use evenboard_env::Game;
+use evenboard_support::words::{percent, percent_range};
+use serde_json::json;
+
+use super::context::Cell;
+use super::round_robin::RoundRobin;
+use super::runs::{TrainedRuns, parallel_runs, training_by, training_in};
+use crate::play::opening_tree::OpeningTree;
+use crate::stats::{Goal, Look, RoundRobinSize};
+use crate::study::{Measurement, Projection};
+use crate::{Adjusted, Estimate, EvalError};
+
+/// Playing and learning from a training game costs about as much as a measured one with this many simulations. Costs
+/// are not timed, so that a study makes the same choices on every machine.
+const TRAINING_SIMULATIONS: f64 = 30.0;
+
+/// How strongly the bots play.
+#[derive(Clone, Copy)]
+pub(crate) struct Level<'a> {
+    /// What its games' seeds and files are named after. It tells the tree from any other of the cell's.
+    pub name: &'a str,
+    /// How often the bots were trained further.
+    pub stage: usize,
+    pub sims: u32,
+    pub tree: Option<&'a OpeningTree>,
+}
+
+/// One look at a level, with its result.
+pub(crate) struct Sample {
+    pub look: Look,
+    pub runs: TrainedRuns,
+    pub round_robin: RoundRobin,
+    pub estimate: Estimate,
+    seconds: f64,
+}
+
+impl Sample {
+    /// The measurement with this as its score.
+    pub fn as_headline_of(&self, measurement: Measurement) -> Measurement {
+        let Self { look, round_robin, estimate, .. } = self;
+        let over_bots = |adjusted| Adjusted {
+            interval: look.estimate(&round_robin.tables.score, round_robin.adjusted_games).interval,
+            ..adjusted
+        };
+        let projection =
+            |(size, cost): (RoundRobinSize, f64)| Projection { bots: size.bots, games: size.games(), cost };
+        Measurement {
+            estimate: *estimate,
+            adjusted: round_robin.adjusted.map(over_bots),
+            variance_shares: round_robin.variance_shares,
+            to_halve: look.size_to_halve(&round_robin.table, estimate).map(projection),
+            draw_rate: Some(round_robin.profile.draw_rate),
+            profile: Some(round_robin.profile.clone()),
+            ..measurement
+        }
+    }
+}
+
+impl Level<'_> {
+    /// What a new bot has cost by this stage, given a figure of the stage's own training.
+    fn in_all_stages(&self, runs: &TrainedRuns, key: &str) -> f64 {
+        runs.training(key).unwrap_or_default() * f64::from(training_by(self.stage))
+            / f64::from(training_in(self.stage))
+    }
+}
+
+impl<G: Game> Cell<'_, G> {
+    /// The first look at a level. One that `may_grow` has a wider interval, which allows for the later looks.
+    pub fn first_sample(
+        &self,
+        level: Level,
+        size: RoundRobinSize,
+        may_grow: bool,
+    ) -> Result<Sample, EvalError> {
+        let runs = self.runs(level.stage, size.bots)?;
+        let bot_cost = level.in_all_stages(&runs, "games") * TRAINING_SIMULATIONS / f64::from(level.sims);
+        let look = if may_grow { Look::first(size, bot_cost) } else { Look::only(size, bot_cost) };
+        self.sample(level, look, runs)
+    }
+
+    /// Replaces the sample by larger ones, until one meets the goal or there is no time for another.
+    pub fn narrow(&self, level: Level, sample: &mut Sample, goal: Goal) -> Result<(), EvalError> {
+        while !goal.is_met(&sample.estimate) {
+            let size = sample.look.size;
+            let bot_seconds = level.in_all_stages(&sample.runs, "seconds");
+            let seconds_left = self.steps.seconds_left();
+            let fits = |next: RoundRobinSize| {
+                let bots = next.bots - size.bots;
+                let training = bot_seconds * bots.div_ceil(parallel_runs(bots)) as f64;
+                training + sample.seconds * next.games() as f64 / size.games() as f64 <= seconds_left
+            };
+            let Some(look) = sample.look.next(&sample.round_robin.table, &sample.estimate, goal, fits) else {
+                break;
+            };
+            *sample = self.sample(level, look, self.runs(level.stage, look.size.bots)?)?;
+        }
+        Ok(())
+    }
+
+    fn sample(&self, level: Level, look: Look, runs: TrainedRuns) -> Result<Sample, EvalError> {
+        let size = look.size;
+        let name = format!("{}-{}", level.name, look.number + 1);
+        let (round_robin, seconds) =
+            self.steps.timed(&name, json!([runs.hashes(), size.pairing_games]), || {
+                self.tell(format!(
+                    "{} bots play {} games at {} simulations.",
+                    size.bots,
+                    size.games(),
+                    level.sims
+                ));
+                let schedule = self.schedule(level.name, look.number, size.pairing_games);
+                RoundRobin::play(self.game, &self.team(&runs.late, level.sims)?, level.tree, schedule)
+            })?;
+        let estimate = look.estimate(&round_robin.table, round_robin.games);
+        let so_far = format!(
+            "So far, White scores {} ({}).",
+            percent(estimate.score),
+            percent_range(estimate.interval)
+        );
+        (self.host.on_progress)(self.progress(so_far).knowing(&estimate));
+        Ok(Sample { look, runs, round_robin, estimate, seconds })
+    }
+}
