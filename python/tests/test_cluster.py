@@ -13,8 +13,8 @@ from evenboard.cluster._tasks import Needs
 from helpers import SMALL
 from ray_cluster import is_running, two_nodes, wait_for
 
-# Two variants and the confirmation, with two bots each.
-STUDY = [SMALL, "--vary", "komi=1", "--seeds", "2", "--games", "100", "--no-solve"]
+# One variant, whose two bots can train at once.
+STUDY = [SMALL, "--seeds", "2", "--games", "100", "--no-solve"]
 STUDY += ["--set", "study.pairing_games=10", "--set", "study.sims=4"]
 
 
@@ -97,7 +97,7 @@ exec '{binary}' "$@"
         return process, Path(folder).parent
 
 
-def test_a_study_on_two_nodes_equals_the_local_one_though_a_worker_and_a_cell_are_killed(
+def test_a_study_on_two_nodes_equals_the_local_one_though_a_worker_and_a_unit_are_killed(
     start, local, cluster, binary, tmp_path
 ):
     gate = Gate(tmp_path, binary, cells=3)
@@ -120,7 +120,7 @@ def test_nodes_need_neither_the_package_nor_the_rules_file(start, cli, tmp_path)
     (tmp_path / "tiny.toml").write_text(
         'name = "tiny"\nextends = "hexapawn"\nboard = { width = 4, height = 4 }'
     )
-    design = STUDY[3:]
+    design = STUDY[1:]
     findings = finish(start(study=["tiny.toml", *design], binary="evenboard"))
     expected = cli("study", tmp_path / "tiny.toml", *design, "--out", tmp_path / "local")
     assert findings["variant"].startswith("tiny@")
@@ -141,7 +141,7 @@ def test_a_resumed_cell_keeps_its_bots(start, local, tmp_path):
 
 def test_a_node_with_another_program_fails_the_study_and_says_so(start):
     message = finish(start("--node-binary", sys.executable), status=1)
-    assert "2 of 2 cells failed" in message
+    assert "2 of 2 units failed" in message
     assert "the node has Python" in message
 
 
@@ -175,10 +175,12 @@ def test_a_cell_waits_for_its_gpu_and_says_so(start, cluster):
     assert not leftovers(cluster)
 
 
-def test_a_cell_reserves_what_its_bots_need(cli, tmp_path):
-    (cell, _) = cli("study", *STUDY, "--plan", "--out", tmp_path)
-    assert Needs(8, None, None).of(cell["spec"]) == {"CPU": 8, "GPU": 0, "memory": 2 * 512 * 2**20}
-    on_gpu = cell["spec"] | {"recipe": cell["spec"]["recipe"].replace('"cpu"', '"cuda"')}
+def test_a_unit_reserves_what_it_needs(cli, tmp_path):
+    (bot, _) = cli("study", *STUDY, "--plan", "--out", tmp_path)
+    assert Needs(8, None, None).of(bot["spec"]) == {"CPU": 8, "GPU": 0, "memory": 512 * 2**20}
+    games = bot["spec"] | {"unit": {"games": {"bots": 2}}}
+    assert Needs(1, None, None).of(games)["memory"] == 1024 * 2**20
+    on_gpu = bot["spec"] | {"recipe": bot["spec"]["recipe"].replace('"cpu"', '"cuda"')}
     assert Needs(1, None, 100).of(on_gpu) == {"CPU": 1, "GPU": 1, "memory": 100 * 2**20}
 
 

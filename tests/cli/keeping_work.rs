@@ -152,9 +152,9 @@ fn a_study_of_edited_rules_says_that_they_are_the_old_ones() {
 fn variants_that_differ_in_case_or_punctuation_have_folders_of_their_own() {
     let sandbox = Sandbox::new();
     sandbox.write("small.toml", SMALL);
-    let plan = sandbox.json("study small.toml --vary pieces.pawn.moves=NN,nN --plan");
+    let plan = sandbox.json("study small.toml --vary pieces.pawn.moves=NN,nN --plan --no-solve --seeds 2");
     let names = column(&plan, "name");
-    let [one, other] = [1, 2].map(|place| names[place].as_str().unwrap().to_lowercase());
+    let [one, other] = [2, 4].map(|place| names[place].as_str().unwrap().to_lowercase());
     assert_ne!(one, other);
 }
 

@@ -3,11 +3,13 @@
 mod balancing;
 mod books;
 mod compatibility;
+mod deciding;
 mod engines;
 mod explaining;
 mod exploiting;
 mod exporting;
 mod faults;
+mod fixing;
 #[cfg(unix)]
 mod gtp;
 mod inspecting;

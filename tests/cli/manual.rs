@@ -10,6 +10,7 @@ use crate::Sandbox;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const BUDGET_FLAGS: [&str; 3] = ["--minutes", "--games", "--half-width"];
 const SMALL_STUDY: &str = "--games 16 --seeds 2 --set study.sims=2 --set study.pairing_games=2 --no-solve";
+const SMALL_FIX: &str = "--games 16 --seeds 2 --set study.sims=2 --set study.pairing_games=2 --set study.solve=false";
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(name)).unwrap()
@@ -24,6 +25,7 @@ fn run_small(sandbox: &Sandbox, line: &str) {
     match words[0] {
         "train" => drop(sandbox.text(&format!("{line} --games 16 --balance-games 2 --set monitor.checks=0"))),
         "study" => drop(sandbox.text(&format!("{line} {SMALL_STUDY}"))),
+        "fix" => drop(sandbox.text(&format!("{line} {SMALL_FIX}"))),
         "match" | "explain" => drop(sandbox.text(&format!("{line} --games 2"))),
         "serve" => {
             let mut server =

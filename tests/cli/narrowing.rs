@@ -36,21 +36,19 @@ fn a_narrow_interval_is_priced_before_any_work() {
 }
 
 #[test]
-fn the_defaults_suit_the_length_of_the_game_and_yield_to_the_user() {
+fn a_small_game_gets_less_training_and_what_the_user_gives_is_not_exceeded() {
     let sandbox = Sandbox::new();
     let spec = |source: &str| sandbox.json(&format!("study {source} --plan"))[0]["spec"].clone();
     let has = |spec: &Value, line: &str| spec["recipe"].as_str().unwrap().contains(&format!("\n{line}\n"));
-    let (full, tiny) = (spec("first-to-8"), spec("first-to-8 --set variant.width=2"));
-    assert!(full["method"]["sims"] == 32 && has(&full, "games = 10000") && has(&full, "reuse = 1.5"));
-    assert!(tiny["method"]["sims"] == 1024 && has(&tiny, "games = 15000") && has(&tiny, "reuse = 4.0"));
-    let wider = spec("connect-four:width=6,height=4");
-    assert!(
-        has(&wider, "games = 25000")
-            && has(&wider, "opening_length = 6")
-            && has(&tiny, "opening_length = 12")
-    );
-    let config = "Minutes = 2\nlearner.Reuse = 2\nvariant.game = 'first-to-8:width=2'\nstudy.sims = 32";
-    std::fs::write(sandbox.path("own.toml"), config).unwrap();
+    let usual = spec("first-to-8");
+    assert!(has(&usual, "games = 5000"));
+    assert_eq!(usual["method"]["decide"], "best-play");
+    assert_eq!(usual["method"]["train_further"], true);
+    assert_eq!(usual["method"]["max_minutes"], 10.0);
+    assert!(has(&spec("hexapawn"), "games = 200"));
+    sandbox.write("own.toml", "Minutes = 2\nvariant.game = 'first-to-8'\nstudy.seeds = 4");
     let own = spec("own.toml");
-    assert!(own["method"]["sims"] == 32 && has(&own, "minutes = 2.0") && has(&own, "reuse = 2.0"), "{own}");
+    assert!(has(&own, "minutes = 2.0"));
+    assert_eq!(own["method"]["decide"], "nothing");
+    assert_eq!(own["method"]["train_further"], false);
 }

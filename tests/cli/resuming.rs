@@ -25,7 +25,7 @@ fn cut(sandbox: &Sandbox, name: &str) {
 #[test]
 fn an_option_that_was_given_stays_and_one_that_was_not_follows() {
     let sandbox = Sandbox::new();
-    let varied = |line: &str| sandbox.json(&format!("study {line} --plan"))[1]["spec"]["variant"].clone();
+    let varied = |line: &str| sandbox.json(&format!("study {line} --plan"))[6]["spec"]["variant"].clone();
     let base = "first-to-8:height=4,rows=1,width=4";
     for line in [
         &format!("{base},target=4 --vary width=5 --out given"),
@@ -192,7 +192,8 @@ fn a_study_keeps_no_checkpoint_and_makes_a_cut_file_again() {
     let snapshot = files.iter().find(|name| name.starts_with("snapshot")).unwrap();
     for names in [&["cell.json", "spec.json", &format!("bot-1/{snapshot}")][..], &["bot-2/final.bot"]] {
         names.iter().for_each(|name| cut(&sandbox, &format!("{cell}/{name}")));
-        assert_eq!(column(&sandbox.json("study s --plan"), "name"), json!([cell[2..]]));
+        let unit = format!("{}+{}", &cell[2..], &names[names.len() - 1][..5]);
+        assert_eq!(column(&sandbox.json("study s --plan"), "name"), json!([unit]));
         sandbox.text("study s --resume");
         assert!(results(&sandbox, "s") == whole, "{names:?}");
     }

@@ -36,7 +36,7 @@ fn screening_finds_large_effects_and_is_the_same_however_it_is_computed() {
 
     kill_until_done(&sandbox, &format!("{STUDY} --out killed --resume"));
     assert!(results(&sandbox, "killed") == results(&sandbox, "alone"));
-    assert_eq!(compute_elsewhere(&sandbox, &format!("{STUDY} --out spread")), [1, 3, 1]);
+    assert_eq!(compute_elsewhere(&sandbox, &format!("{STUDY} --out spread")), [4, 1, 12, 3, 4, 1]);
     sandbox.text("study spread --resume");
     assert!(results(&sandbox, "spread") == results(&sandbox, "alone"));
     sandbox.refuses("study spread --resume --set study.screen_share=0.2", "its screen_share is 0.1");

@@ -64,7 +64,7 @@ fn a_cell_computed_elsewhere_finds_the_copies_of_its_opponents() {
         "study tiny.toml --vary komi=0 --set monitor.opponents=['base/final.bot:sims=2'] --out spread";
     sandbox.text(&format!("{study} --plan"));
     fs::remove_dir_all(sandbox.path("base")).unwrap();
-    assert_eq!(compute_elsewhere(&sandbox, "study spread"), [1]);
+    assert_eq!(compute_elsewhere(&sandbox, "study spread"), [3, 1]);
     let printed = sandbox.text("study spread --resume --seeds 4 --exploit --json");
     sandbox.write("spread/printed.json", printed);
     for bot in ["bot-1", "bot-4"] {

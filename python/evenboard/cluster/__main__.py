@@ -1,4 +1,4 @@
-"""`python -m evenboard.cluster`: `evenboard study`, with its cells on a Ray cluster."""
+"""`python -m evenboard.cluster`: `evenboard study`, with its units on a Ray cluster."""
 
 import argparse
 import contextlib
@@ -15,7 +15,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python -m evenboard.cluster",
         usage="%(prog)s CONFIG|VARIANT [flags of evenboard study] --out DIR [options]",
-        description="Runs a study with each cell as a Ray task. Other arguments go to `evenboard study`.",
+        description="Runs a study with each unit as a Ray task. Other arguments go to `evenboard study`.",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -25,10 +25,10 @@ def main() -> int:
     add("--address", default="auto", help="the cluster's HOST:PORT [default: RAY_ADDRESS, or the one here]")
     add("--binary", default="evenboard", metavar="PATH", help="a build to use in place of this package's")
     add("--node-binary", metavar="PATH", help="evenboard on the nodes, to run in its place")
-    add("--threads", type=int, default=1, metavar="N", help="CPUs for each cell [default: 1]")
-    add("--gpus", type=float, metavar="X", help="GPUs for each cell [default: 1 with device=cuda, else 0]")
-    add("--memory", type=int, metavar="MIB", help="memory for each cell [default: 512 for each thread]")
-    add("--retries", type=int, default=3, metavar="N", help="new starts for a killed cell [default: 3]")
+    add("--threads", type=int, default=1, metavar="N", help="CPUs for each unit [default: 1]")
+    add("--gpus", type=float, metavar="X", help="GPUs for each unit [default: 1 with device=cuda, else 0]")
+    add("--memory", type=int, metavar="MIB", help="memory for each unit [default: 512 for each thread]")
+    add("--retries", type=int, default=3, metavar="N", help="new starts for a killed unit [default: 3]")
     known, arguments = parser.parse_known_args()
     options = vars(known)
     as_json = options.pop("json")
@@ -39,7 +39,7 @@ def main() -> int:
         print(f"error: {error}", file=sys.stderr)
         return error.status if isinstance(error, StudyError) else 1
     except KeyboardInterrupt:
-        print("Stopped. The finished cells are kept; add --resume to go on.", file=sys.stderr)
+        print("Stopped. The finished units are kept; add --resume to go on.", file=sys.stderr)
         return INTERRUPTED
     summary = [*findings["summary"], f"Report: {Path(known.out, 'report.html')}"]
     with contextlib.suppress(BrokenPipeError), open(sys.stdout.fileno(), "w", closefd=False) as stdout:

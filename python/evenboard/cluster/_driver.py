@@ -1,4 +1,4 @@
-"""Hands a study's cells to Ray, and puts what comes back where a local run would have written it."""
+"""Hands a study's units to Ray, and puts what comes back where a local run would have written it."""
 
 import json
 import os
@@ -37,10 +37,10 @@ def run_study(
     gpus: float | None = None,
     memory: int | None = None,
 ) -> dict[str, Any]:
-    """Runs `evenboard study ARGUMENTS --out OUT` with each cell as a Ray task, and gives its JSON.
+    """Runs `evenboard study ARGUMENTS --out OUT` with each unit as a Ray task, and gives its JSON.
 
     `address` is used unless Ray is already connected. `binary` is sent to the nodes, unless `node_binary`
-    names their own copy. A cell reserves `threads` CPUs, `gpus` GPUs and `memory` MiB, and starts again up to
+    names their own copy. A unit reserves `threads` CPUs, `gpus` GPUs and `memory` MiB, and starts again up to
     `retries` times if it is killed.
     """
     if isinstance(arguments, str):
@@ -53,11 +53,11 @@ def run_study(
 
     command, program = _command(binary)
     study = [*command, "study", f"--out={folder}", "--json", *arguments]
-    if cells := json.loads(_output([*study, "--plan"])):
+    if units := json.loads(_output([*study, "--plan"])):
         version = _output([*command, "--version"])
         with _only_driver(folder), _connected(ray, address):
             tasks = Tasks(ray, node_binary or program, version, Needs(threads, gpus, memory), retries)
-            _compute_all(tasks, study, cells, folder)
+            _compute_all(tasks, study, units, folder)
     findings: dict[str, Any] = json.loads(_output([*study, "--resume"]))
     return findings
 
@@ -85,15 +85,15 @@ def _command(binary: str | PathLike[str]) -> tuple[list[str], _node.Program]:
     return [path], Path(path).read_bytes()
 
 
-def _compute_all(tasks: Tasks, study: list[str], cells: list[dict[str, Any]], folder: Path) -> None:
+def _compute_all(tasks: Tasks, study: list[str], units: list[dict[str, Any]], folder: Path) -> None:
     done: list[dict[str, Any]] = []
-    # Some cells can be planned only once the others are done.
-    while cells:
-        if again := [cell["name"] for cell in cells if cell in done]:
+    # Some units can be planned only once the others are done.
+    while units:
+        if again := [unit["name"] for unit in units if unit in done]:
             raise StudyError(f"{again[0]} came back from its node, but the study does not accept it")
-        tasks.compute(cells, folder)
-        done += cells
-        cells = json.loads(_output([*study, "--plan"]))
+        tasks.compute(units, folder)
+        done += units
+        units = json.loads(_output([*study, "--plan"]))
 
 
 def _output(command: list[str]) -> str:

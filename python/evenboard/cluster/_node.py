@@ -1,4 +1,4 @@
-"""What runs on a node: one cell, from bytes to bytes.
+"""What runs on a node: one unit, from bytes to bytes.
 
 This module travels with the task and uses only the standard library, so a node needs no Evenboard package.
 """
@@ -23,14 +23,14 @@ Program: TypeAlias = str | bytes | dict[str, bytes]
 
 # Makes a scratch folder and names it, runs the command that it is then sent, prints the exit status, and
 # cleans up when its input closes. That also happens when the worker is killed, at whatever moment, which
-# would otherwise leave the cell training unseen and its files on the node. It forks first, because a worker
+# would otherwise leave the unit training unseen and its files on the node. It forks first, because a worker
 # that Ray stops kills its own children, and this must outlive it.
 SUPERVISOR = """
 import json, os, subprocess, sys, tempfile, threading
 if os.fork():
     os.wait()
     sys.exit()
-with tempfile.TemporaryDirectory(prefix="evenboard-cell-") as folder:
+with tempfile.TemporaryDirectory(prefix="evenboard-unit-") as folder:
     print(json.dumps(folder), flush=True)
     if line := sys.stdin.readline():
         child = subprocess.Popen(json.loads(line), stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
@@ -55,20 +55,20 @@ def unpack(archive: bytes, folder: Path) -> None:
         files.extractall(folder)
 
 
-def compute_cell(program: Program, version: str, spec: dict[str, Any], begun: bytes, threads: int) -> bytes:
+def compute_unit(program: Program, version: str, spec: dict[str, Any], begun: bytes, threads: int) -> bytes:
     """Goes on from the packed folder `begun`, and gives the finished one.
 
-    Raises ChildProcessError if a signal ended the cell, which is worth another try; else RuntimeError.
+    Raises ChildProcessError if a signal ended the unit, which is worth another try; else RuntimeError.
     """
     with tempfile.TemporaryFile() as log:
         with _supervised(log) as (scratch, run):
-            cell, spec_file = scratch / "cell", scratch / "spec.json"
+            unit, spec_file = scratch / "unit", scratch / "spec.json"
             spec_file.write_text(json.dumps(spec))
-            unpack(begun, cell)
+            unpack(begun, unit)
             command = _checked(_installed(program, scratch / "program"), version)
-            status = run([*command, "study-cell", str(spec_file), "--out", str(cell), f"--threads={threads}"])
+            status = run([*command, "study-cell", str(spec_file), "--out", str(unit), f"--threads={threads}"])
             if status == 0:
-                return pack(cell)
+                return pack(unit)
         if status < 0:
             raise ChildProcessError(f"study-cell was killed by signal {-status}")
         if status == STOPPED_STATUS:

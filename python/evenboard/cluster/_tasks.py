@@ -1,4 +1,4 @@
-"""Cells as Ray tasks: what they reserve, how they start again, and where their results go."""
+"""Units of work as Ray tasks: what they reserve, how they start again, and where their results go."""
 
 import re
 import sys
@@ -14,12 +14,14 @@ CANCEL_SECONDS = 5
 MIB = 2**20
 #: A run with the default window peaks at about 420 MB.
 MIB_PER_BOT = 512
+#: The solver's table is the largest part.
+MIB_FOR_GAMES = 1024
 USES_CUDA = re.compile(r'^device = "cuda"$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Needs:
-    """What a cell reserves. `gpus` and `memory` follow from the cell unless they are given."""
+    """What a unit reserves. `gpus` and `memory` follow from the unit unless they are given."""
 
     threads: int
     gpus: float | None
@@ -27,9 +29,9 @@ class Needs:
 
     def of(self, spec: dict[str, Any]) -> dict[str, float]:
         """Under the names that Ray gives a node's resources."""
+        is_bot = "bot" in spec["unit"]
         gpus = float(bool(USES_CUDA.search(spec["recipe"]))) if self.gpus is None else self.gpus
-        bots_at_once = min(self.threads, spec["method"]["seeds"])
-        memory = MIB_PER_BOT * bots_at_once if self.memory is None else self.memory
+        memory = (MIB_PER_BOT if is_bot else MIB_FOR_GAMES) if self.memory is None else self.memory
         return {"CPU": self.threads, "GPU": gpus, "memory": memory * MIB}
 
 
@@ -39,30 +41,30 @@ class Tasks:
         self._ray, self._version, self._needs, self._retries = ray, version, needs, retries
         self._program = ray.put(program)
         # With any other number, Ray would repeat for ever a task that its memory monitor kills.
-        self._task = ray.remote(max_retries=0)(_node.compute_cell)
+        self._task = ray.remote(max_retries=0)(_node.compute_unit)
 
-    def compute(self, cells: list[dict[str, Any]], folder: Path) -> None:
-        """Stores each cell as it finishes. One that fails does not cost the others their work."""
+    def compute(self, units: list[dict[str, Any]], folder: Path) -> None:
+        """Stores each unit as it finishes. One that fails does not cost the others their work."""
         ray, ended, failures = self._ray, 0, []
         running: dict[Any, tuple[dict[str, Any], int]] = {}
-        self._tell_if_no_node_fits(cells[0]["spec"])
+        self._tell_if_no_node_fits(units[0]["spec"])
         try:
-            for cell in cells:
-                running[self._start(cell, folder)] = cell, self._retries
+            for unit in units:
+                running[self._start(unit, folder)] = unit, self._retries
             while running:
                 (finished,), _ = ray.wait(list(running))
-                cell, retries = running.pop(finished)
+                unit, retries = running.pop(finished)
                 try:
-                    _replace(folder / cell["name"], ray.get(finished))
+                    _replace(folder / unit["name"], ray.get(finished))
                     outcome = "done"
                 except ray.exceptions.RayError as error:
                     if retries and self._was_killed(error):
-                        running[self._start(cell, folder)] = cell, retries - 1
+                        running[self._start(unit, folder)] = unit, retries - 1
                         continue
                     outcome = f"failed: {getattr(error, 'cause', error)}"
-                    failures.append(f"{cell['name']} {outcome}")
+                    failures.append(f"{unit['name']} {outcome}")
                 ended += 1
-                print(f"[{ended}/{len(cells)}] {cell['name']} {outcome}", file=sys.stderr)
+                print(f"[{ended}/{len(units)}] {unit['name']} {outcome}", file=sys.stderr)
         finally:
             for abandoned in running:
                 ray.cancel(abandoned, force=True)
@@ -71,13 +73,13 @@ class Tasks:
                 ray.wait(list(running), num_returns=len(running), timeout=CANCEL_SECONDS)
         if failures:
             raise StudyError(
-                f"{len(failures)} of {ended} cells failed; --resume keeps the others. {failures[0]}"
+                f"{len(failures)} of {ended} units failed; --resume keeps the others. {failures[0]}"
             )
 
-    def _start(self, cell: dict[str, Any], folder: Path) -> Any:
-        needs, begun = self._needs.of(cell["spec"]), _node.pack(folder / cell["name"])
+    def _start(self, unit: dict[str, Any], folder: Path) -> Any:
+        needs, begun = self._needs.of(unit["spec"]), _node.pack(folder / unit["name"])
         task = self._task.options(num_cpus=needs["CPU"], num_gpus=needs["GPU"], memory=needs["memory"])
-        return task.remote(self._program, self._version, cell["spec"], begun, self._needs.threads)
+        return task.remote(self._program, self._version, unit["spec"], begun, self._needs.threads)
 
     def _was_killed(self, error: Exception) -> bool:
         """Any error that the task did not raise itself is the loss of its worker, node or result."""
@@ -92,13 +94,13 @@ class Tasks:
             wanted = (
                 f"--threads {needs['CPU']}, --gpus {needs['GPU']:g} and --memory {needs['memory'] // MIB}"
             )
-            print(f"note: no node has room for {wanted}; the cells wait until one joins", file=sys.stderr)
+            print(f"note: no node has room for {wanted}; the units wait until one joins", file=sys.stderr)
 
 
-def _replace(cell: Path, archive: bytes) -> None:
-    """Unpacks beside the cell and then renames, so that the study never sees half of it."""
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=cell.parent) as draft:
+def _replace(unit: Path, archive: bytes) -> None:
+    """Unpacks beside the unit and then renames, so that the study never sees half of it."""
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=unit.parent) as draft:
         _node.unpack(archive, Path(draft, "new"))
-        if cell.exists():
-            cell.rename(Path(draft, "old"))
-        Path(draft, "new").rename(cell)
+        if unit.exists():
+            unit.rename(Path(draft, "old"))
+        Path(draft, "new").rename(unit)

@@ -1,0 +1,69 @@
+//! A study that goes on until its verdict is decided, and gives two answers.
+
+use serde_json::{Value, json};
+
+use crate::studying::{column, compute_elsewhere, results};
+use crate::{Sandbox, number};
+
+/// Small bots, whose number the study may still raise.
+pub const QUICK: &str = "--set network.layers=[16] --set learner.backend=native --set selfplay.round_positions=128 \
+                         --set learner.batch_size=64 --set monitor.checks=0 --set study.sims=4 \
+                         --set study.pairing_games=24 --set study.explain=false";
+
+fn moves_worth(base: &Value, score: f64) -> Vec<&str> {
+    let values = base["first_move_values"].as_array().unwrap().iter();
+    values.filter(|one| (number(&one["score"]) - score).abs() < 0.3).map(|one| one["action"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_proof_stands_beside_the_figure_for_ordinary_players_with_a_map_of_first_moves() {
+    let study = Sandbox::new().json(&format!("study hex:size=3 --games 50 {QUICK}"));
+    let base = &study["variants"][0];
+    assert_eq!(base["verdict"], "white");
+    assert_eq!(base["proven"], true);
+    assert_eq!(base["ordinary"]["bots"], 6);
+    assert!(number(&base["ordinary"]["score"]) < 1.0);
+    assert_eq!(column(&base["first_move_values"], "proven"), json!(vec![true; 9]));
+    // The five openings that win Hex on 3×3 (Gardner, 1957).
+    assert_eq!(moves_worth(base, 1.0), ["P@a2", "P@a3", "P@b2", "P@c1", "P@c2"].map(|cell| cell.replace('P', "S")));
+}
+
+/// Weak bots give White the edge, and Black wins with perfect play.
+#[test]
+fn without_the_solver_stronger_play_finds_the_result_and_is_the_same_however_it_is_computed() {
+    let sandbox = Sandbox::new();
+    let line = format!("study hexapawn --no-solve {QUICK}");
+    let study = sandbox.json(&format!("{line} --out alone --threads 1"));
+    let base = &study["variants"][0];
+    assert_eq!(base["verdict"], "black", "{base}");
+    assert_eq!(base["decided"], true);
+    assert_eq!(base["reliable"], true);
+    assert!(number(&base["best_play"]["sims"]) >= 16.0);
+    assert_eq!(moves_worth(base, 0.0).len(), 3);
+
+    let plans = compute_elsewhere(&sandbox, &format!("{line} --out spread"));
+    assert_eq!(plans[..2], [6, 1]);
+    sandbox.text("study spread --resume");
+    assert!(results(&sandbox, "spread") == results(&sandbox, "alone"));
+}
+
+#[test]
+fn with_no_time_for_stronger_play_it_claims_nothing() {
+    let study = Sandbox::new().json(&format!("study hexapawn --no-solve --max-minutes 0 {QUICK}"));
+    let base = &study["variants"][0];
+    assert_eq!(base["verdict"], "unclear");
+    assert_eq!(base["reliable"], false);
+    assert_eq!(base["best_play"]["open_question"], "no-steady-result");
+}
+
+#[test]
+fn a_proof_is_never_compared_with_bots() {
+    let line = format!("study hexapawn --vary width=8 --vary height=8 --grid --seeds 3 --games 20 {QUICK}");
+    let study = Sandbox::new().json(&format!("{line} --set study.pairing_games=4 --set study.confirm=false"));
+    let variants = study["variants"].as_array().unwrap();
+    let large = variants.last().unwrap();
+    assert_eq!(variants[0]["proven"], true);
+    assert_eq!(large["proven"], false);
+    let between_bots = number(&large["ordinary"]["score"]) - number(&variants[0]["ordinary"]["score"]);
+    assert!((number(&study["combinations"][0]["change"]) - between_bots).abs() < 1e-9);
+}
