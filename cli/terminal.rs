@@ -56,7 +56,10 @@ impl Frontend for Terminal {
         let bar = self.bars.add(bar(&label, BAR_STEPS as u64, "{percent}%, {eta} left"));
         let shows_scores = name.is_none();
         run.stop = Some(stop_flag());
-        run.on_warning = Some(Arc::new(|warning| log(format_args!("warning: {warning}"))));
+        // Bots that are trained alike have the same things wrong with them.
+        if self.tells_of_bots || self.bots_done.load(Ordering::Relaxed) == 0 {
+            run.on_warning = Some(Arc::new(|warning| log(format_args!("warning: {warning}"))));
+        }
         run.on_progress = Some(Arc::new(move |Progress { done, games, seconds, scores, .. }| {
             bar.set_position((done * BAR_STEPS) as u64);
             bar.set_message(format!("{games} games"));
@@ -81,10 +84,10 @@ impl Frontend for Terminal {
     }
 
     fn bot_trained(&self, name: &str, Trained { games, seconds, .. }: &Trained) {
+        let done = self.bots_done.fetch_add(1, Ordering::Relaxed) + 1;
         if !self.tells_of_bots {
             return;
         }
-        let done = self.bots_done.fetch_add(1, Ordering::Relaxed) + 1;
         let to_come = self.bots_wanted.load(Ordering::Relaxed).saturating_sub(done);
         let left = self.began.elapsed().mul_f64(to_come as f64 / done as f64);
         let left = (left.as_secs() > 0).then(|| format!("; about {} left in all", HumanDuration(left)));

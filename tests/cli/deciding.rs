@@ -12,7 +12,10 @@ pub const QUICK: &str = "--set network.layers=[16] --set learner.backend=native 
 
 fn moves_worth(base: &Value, score: f64) -> Vec<&str> {
     let values = base["first_move_values"].as_array().unwrap().iter();
-    values.filter(|one| (number(&one["score"]) - score).abs() < 0.3).map(|one| one["action"].as_str().unwrap()).collect()
+    values
+        .filter(|one| (number(&one["score"]) - score).abs() < 0.3)
+        .map(|one| one["action"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -24,8 +27,8 @@ fn a_proof_stands_beside_the_figure_for_ordinary_players_with_a_map_of_first_mov
     assert_eq!(base["ordinary"]["bots"], 6);
     assert!(number(&base["ordinary"]["score"]) < 1.0);
     assert_eq!(column(&base["first_move_values"], "proven"), json!(vec![true; 9]));
-    // The five openings that win Hex on 3×3 (Gardner, 1957).
-    assert_eq!(moves_worth(base, 1.0), ["P@a2", "P@a3", "P@b2", "P@c1", "P@c2"].map(|cell| cell.replace('P', "S")));
+    // The short diagonal and the middle rank.
+    assert_eq!(moves_worth(base, 1.0), ["S@a2", "S@a3", "S@b2", "S@c1", "S@c2"]);
 }
 
 /// Weak bots give White the edge, and Black wins with perfect play.

@@ -5,12 +5,14 @@ use serde_json::json;
 use crate::deciding::QUICK;
 use crate::{Sandbox, number};
 
-/// Whoever counts more stones wins, and both place five. Only the komi decides.
-const COUNTING: &str = "name = 'counting'\nboard = { width = 5, height = 2 }\npieces.stone = {}\nturn.place = {}\n\
-                        endings.no-move.result = 'count'\nregions.prize = 'a1 b1 c1'\ncount = { region = 'prize', komi = 3 }";
+/// Whoever has more stones on the a-file wins, and the komi outweighs them all.
+const COUNTING: &str = "name = 'counting'\nboard.start = '3/3/3'\npieces.stone = {}\nturn.place = {}\n\
+                        endings.no-move.result = 'count'\ncount = { region = 'file a', komi = 3 }";
 
 fn tiny(variant: &str) -> String {
-    format!("fix {variant} --games 20 --seeds 3 {QUICK} --set study.sims=1 --set study.pairing_games=60 --margin 0.2")
+    format!(
+        "fix {variant} --games 20 --seeds 3 {QUICK} --set study.sims=1 --set study.pairing_games=60 --margin 0.2"
+    )
 }
 
 #[test]

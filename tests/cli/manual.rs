@@ -10,7 +10,8 @@ use crate::Sandbox;
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const BUDGET_FLAGS: [&str; 3] = ["--minutes", "--games", "--half-width"];
 const SMALL_STUDY: &str = "--games 16 --seeds 2 --set study.sims=2 --set study.pairing_games=2 --no-solve";
-const SMALL_FIX: &str = "--games 16 --seeds 2 --set study.sims=2 --set study.pairing_games=2 --set study.solve=false";
+const SMALL_FIX: &str =
+    "--games 16 --seeds 2 --set study.sims=2 --set study.pairing_games=2 --set study.solve=false";
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(ROOT).join(name)).unwrap()

@@ -167,7 +167,8 @@ impl<G: Game> Search<'_, G> {
         let option = variant.spec().option(name)?;
         let score = self.candidates[index].reading()?.score;
         // In a one-sided game, the first points of komi change nothing.
-        let least_gain = if is_komi(variant, option) { -LEAST_GAIN } else { LEAST_GAIN };
+        let least_gain =
+            if test == Test::Glance && is_komi(variant, option) { -LEAST_GAIN } else { LEAST_GAIN };
         if (self.base.score - score) * (self.base.score - 0.5).signum() < least_gain {
             return None;
         }

@@ -65,7 +65,11 @@ impl<'a, G: Game> StudyJob<'a, G> {
         let weights = 4 * architecture(&game, settings)?.parameter_len() as u64;
         let snapshots = u64::from(settings.checkpoints.snapshots.saturating_sub(1)) * weights / 2;
         // The learner's weights, its two moments and the player's weights. One more is written before one is removed.
-        let checkpoint = 4 * weights + settings.learner.window as u64 * MOST_POSITION_BYTES;
+        let played = match self.recipe.budget() {
+            Budget::Games(games) => games.saturating_mul(game.max_length() as u64),
+            Budget::Minutes(_) => u64::MAX,
+        };
+        let checkpoint = 4 * weights + played.min(settings.learner.window as u64) * MOST_POSITION_BYTES;
         let checkpoints = checkpoint * (settings.checkpoints.keep as u64 + 1);
         Ok([(cost.bots + cost.tunings) * (weights + snapshots + LOG_BYTES), checkpoints])
     }

@@ -11,11 +11,10 @@ use super::narrowing::{Level, Sample};
 use super::round_robin::Fixtures;
 use super::runs::{bot_file, stage_folder};
 use crate::stats::Scores;
+use crate::study::results::warnings::ONE_SIDED;
 use crate::study::{BotOrder, CellSpec, Parent};
 use crate::{Estimate, EvalError};
 
-/// A side that scores less than this may be one that the bots never learned, since it seldom saw a win.
-const LOPSIDED_BELOW: f64 = 0.15;
 /// Against each of the other bots.
 const GAMES: u64 = 32;
 
@@ -39,14 +38,15 @@ pub(crate) fn best_response<G: Game>(
 }
 
 impl<G: Game> Cell<'_, G> {
-    /// The side that nearly always loses, if a best response does better with it than the bots do.
+    /// The side that nearly always loses, if a best response does better with it than the bots do. They may never have
+    /// learned it, since they seldom saw it win.
     ///
     /// It trains against one bot with little search, so that it sees some wins. It is tested against the others, so
     /// that a trick which works on that one alone counts for nothing.
     pub fn unplayed_side(&self, level: Level, sample: &Sample) -> Result<Option<Player>, EvalError> {
         let side = if sample.estimate.score < 0.5 { Player::White } else { Player::Black };
         let own = |score: f64| 0.5 + f64::from(side.sign()) * (score - 0.5);
-        if own(sample.estimate.score) >= LOPSIDED_BELOW {
+        if own(sample.estimate.score) > 0.5 - ONE_SIDED {
             return Ok(None);
         }
         let name = format!("{}-response", level.name);

@@ -9,6 +9,8 @@ use crate::study::{Decide, Diagnostics, Measurement, Method, OpenQuestion, Rung,
 const MAX_RELIABLE_HALF_WIDTH: f64 = 0.1;
 /// From this share of draws on, an even score says more about the draws than about fairness.
 const DRAWISH: f64 = 2.0 / 3.0;
+/// From this edge on, the search for the best play has tested the losing side by a best response.
+pub(crate) const ONE_SIDED: f64 = 0.35;
 /// Below this share of distinct games, the bots keep repeating a few lines.
 const REPETITIVE: f64 = 0.25;
 
@@ -149,7 +151,10 @@ fn causes(measurement: &Measurement, method: &Method, margin: f64) -> Vec<Cause>
         causes.push(Cause::Untrained);
     }
     causes.extend(measurement.trends.iter().filter(|trend| trend.is_moving()).cloned().map(Cause::Moving));
-    if strength.interval[0] <= 0.5 {
+    // Where nearly every game has one result, even perfect play scores only a half over both seats.
+    let has_one_result = (estimate.score - 0.5).abs() >= ONE_SIDED || measurement.draw_rate >= Some(DRAWISH);
+    let is_vouched_for = has_one_result && measurement.best_play.is_some() && strength.interval[1] >= 0.5;
+    if strength.interval[0] <= 0.5 && !is_vouched_for {
         causes.push(Cause::WeakBots { strength, reference: method.reference.clone() });
     }
     // The checks were made on ordinary play. The search for the best play has its own, in its open question.
