@@ -1,7 +1,7 @@
 //! Training as the terminal shows it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 use evenboard_eval::{Schedule, study};
@@ -75,6 +75,10 @@ impl Frontend for Terminal {
 
     fn watch_games(&self, label: &str, schedule: Schedule, times: usize) -> Schedule {
         with_bar(schedule, label, times)
+    }
+
+    fn stop_flag(&self) -> Option<Arc<AtomicBool>> {
+        Some(stop_flag())
     }
 
     fn study_progress(&self, progress: &study::Progress) {

@@ -45,6 +45,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Whether bots and the solver can come near perfect play: the number of games like these has at most 50 digits.
+    pub(crate) fn is_of_small_game(&self) -> bool {
+        self.mean_length * self.branching.log10() <= 50.0
+    }
+
     /// The opening to tell a reader of.
     pub fn opening(&self) -> &MainLine {
         self.common_opening.as_ref().unwrap_or(&self.main_line)

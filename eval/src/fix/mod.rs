@@ -16,7 +16,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use evenboard_env::plumbing::as_rules_file;
-use evenboard_env::{Game, GameSpec};
+use evenboard_env::{Game, GameSpec, Player};
 use evenboard_support::files::{read_text, write_atomically};
 use evenboard_support::lock::FolderLock;
 use evenboard_support::refresh::refresh;
@@ -126,9 +126,12 @@ impl<G: Game> Fixer<G> {
         let host = Host { on_progress, ..host.clone() };
         let (tester, base) = Tester::new(&self.base, &self.folder, &self.design, &host)?;
         let margin = self.design.settings.margin;
+        let estimate = estimate_for(self.aim(), &base.measurement);
         let mut search = Search {
             base_game: &self.base,
-            base: Reading::of(self.aim(), &base.measurement),
+            base: Reading::of(Decide::Ordinary, &base.measurement),
+            favoured: if estimate.score > 0.5 { Player::White } else { Player::Black },
+            offset: 0.0,
             aim: self.aim(),
             margin,
             build: self.build,
@@ -137,9 +140,8 @@ impl<G: Game> Fixer<G> {
             candidates: Vec::new(),
             seen: HashSet::new(),
         };
-        let estimate = estimate_for(self.aim(), &base.measurement);
         let is_unfair = matches!(Verdict::of(estimate.interval, margin), Verdict::White | Verdict::Black)
-            && search.base.edge() > margin;
+            && (estimate.score - 0.5).abs() > margin;
         let finished = !is_unfair || search.run()?;
         self.lock.check_in_place()?;
         if let Some(rules) = self.base.variant().spec().rules_text() {
@@ -234,7 +236,7 @@ fn trials<G: Game>(search: &Search<G>) -> Vec<Trial> {
             change: candidate.change.words.clone(),
             canonical: candidate.game.variant().to_string(),
             evidence,
-            score: reading.score,
+            score: reading.score.clamp(0.0, 1.0),
             rejected: search.rejection(index),
         })
     };

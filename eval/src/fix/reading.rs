@@ -47,6 +47,10 @@ impl Reading {
         }
     }
 
+    pub fn shifted(self, offset: f64) -> Self {
+        Self { score: self.score + offset, ..self }
+    }
+
     pub fn edge(&self) -> f64 {
         (self.score - 0.5).abs()
     }

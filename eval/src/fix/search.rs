@@ -52,7 +52,12 @@ impl<G> Candidate<G> {
 
 pub(super) struct Search<'a, G: Game> {
     pub base_game: &'a G,
+    /// Between ordinary players, as the first two tests are.
     pub base: Reading,
+    /// With the play that is aimed at.
+    pub favoured: Player,
+    /// What that play is thought to add to White's score, which is added to the readings of ordinary play.
+    pub offset: f64,
     pub aim: Decide,
     pub margin: f64,
     pub build: Builder<G>,
@@ -69,8 +74,7 @@ impl<G: Game> Search<'_, G> {
     pub fn run(&mut self) -> Result<bool, EvalError> {
         let base = self.base_game;
         self.seen.insert(rules_of(base));
-        let favoured = if self.base.score > 0.5 { Player::White } else { Player::Black };
-        let starts = start_changes(base, favoured, |state| self.tester.first_impression(base, state));
+        let starts = start_changes(base, self.favoured, |state| self.tester.first_impression(base, state));
         for change in option_changes(base.variant()).into_iter().chain(starts) {
             self.add(change)?;
         }
@@ -116,7 +120,8 @@ impl<G: Game> Search<'_, G> {
         }
         let glance =
             if (self.may_test)(Test::Glance, &change.words) { self.tester.glance(&game)? } else { None };
-        let readings = glance.map(|reading| (Test::Glance, reading)).into_iter().collect();
+        let readings =
+            glance.map(|reading| (Test::Glance, reading.shifted(self.offset))).into_iter().collect();
         self.candidates.push(Candidate { change, game, readings, confirmation: None, is_promising: false });
         Ok(Some(self.candidates.len() - 1))
     }
@@ -131,9 +136,10 @@ impl<G: Game> Search<'_, G> {
             let judged = candidate.confirmation.insert(self.tester.confirm(&candidate.game)?);
             Reading::of(self.aim, &judged.measurement)
         } else {
-            self.tester.fine_tune(&candidate.game)?
+            self.tester.fine_tune(&candidate.game)?.shifted(self.offset)
         };
         candidate.readings.push((test, reading));
+        self.learn_offset();
         if reading.edge() > self.margin / 2.0 {
             if let Some(change) = self.next_number(index, Test::FineTuned) {
                 self.add_as_promising(change)?;
@@ -141,6 +147,28 @@ impl<G: Game> Search<'_, G> {
             self.pair(index)?;
         }
         Ok(true)
+    }
+
+    /// The confirmed games are nearly even, so they show best what stronger play does to such a game. Their mean is
+    /// drawn toward nothing, since each is noisy.
+    fn learn_offset(&mut self) {
+        let added = |judged: &Judgement| {
+            estimate_for(self.aim, &judged.measurement).score
+                - estimate_for(Decide::Ordinary, &judged.measurement).score
+        };
+        let added: Vec<_> = self
+            .candidates
+            .iter()
+            .filter_map(|candidate| candidate.confirmation.as_ref())
+            .map(added)
+            .collect();
+        let change = added.iter().sum::<f64>() / (added.len() + 1) as f64 - self.offset;
+        self.offset += change;
+        self.base = self.base.shifted(change);
+        let readings = self.candidates.iter_mut().flat_map(|candidate| &mut candidate.readings);
+        readings
+            .filter(|(test, _)| *test != Test::Fresh)
+            .for_each(|(_, reading)| *reading = reading.shifted(change));
     }
 
     /// For a change that surer tests point to, so that a glance which disagrees must not hold it back.
@@ -169,7 +197,7 @@ impl<G: Game> Search<'_, G> {
         // In a one-sided game, the first points of komi change nothing.
         let least_gain =
             if test == Test::Glance && is_komi(variant, option) { -LEAST_GAIN } else { LEAST_GAIN };
-        if (self.base.score - score) * (self.base.score - 0.5).signum() < least_gain {
+        if (self.base.score - score) * f64::from(self.favoured.sign()) < least_gain {
             return None;
         }
         let point = |candidate: &Candidate<G>| {

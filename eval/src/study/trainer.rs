@@ -1,6 +1,8 @@
 //! How a study has its bots trained.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use evenboard_agent::Bot;
 
@@ -21,6 +23,8 @@ pub struct BotOrder<'a, G> {
     pub parent: Option<Parent>,
     /// The agent to learn a best response to, in place of self-play.
     pub against: Option<String>,
+    /// Once set, the bot is no longer waited for. The trainer may then fail with [`EvalError::Stopped`].
+    pub stop: Option<Arc<AtomicBool>>,
 }
 
 /// A bot to fine-tune.

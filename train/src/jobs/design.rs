@@ -77,7 +77,7 @@ impl StudyRequest {
             return Ok((design, self.out.clone().unwrap_or_else(|| source.to_owned())));
         }
         let file = is_path.then(|| TomlFile::read(source)).transpose()?;
-        let design = self.fresh(file.clone(), catalogue)?;
+        let design = self.fresh(file.clone(), None, catalogue)?;
 
         let folder = self.out.clone().map_or_else(|| self.default_folder(&design), Ok)?;
         let stored = if self.resume || self.plan { Design::stored_in(&folder)? } else { None };
@@ -101,14 +101,16 @@ impl StudyRequest {
         Ok((self.adjusted(config, settings, catalogue)?, folder))
     }
 
-    /// The design from the defaults that suit the game.
+    /// The design from the defaults that suit the game, with another default for its limit of time if that is given.
     pub(super) fn fresh<G: Game>(
         &self,
         file: Option<TomlFile>,
+        max_minutes: Option<f64>,
         catalogue: &Catalogue<G>,
     ) -> Result<Design, TrainError> {
         let game = self.changes.game(&self.source, file.as_ref(), catalogue)?;
         let mut settings = Settings::for_game(&game);
+        settings.method.max_minutes = max_minutes.unwrap_or(settings.method.max_minutes);
         let mut config = Config::defaults(&game, Purpose::Study, catalogue)?;
         let mut asked = config.clone();
         if let Some(mut file) = file.clone() {

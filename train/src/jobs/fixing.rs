@@ -89,8 +89,7 @@ fn design_of<G: Game>(
         .names_file(&request.source)
         .then(|| TomlFile::read(Path::new(&request.source)))
         .transpose()?;
-    let max_minutes = request.max_minutes.or(Some(Fixer::<G>::DEFAULT_MINUTES));
-    let design = StudyRequest { max_minutes, ..request.clone() }.fresh(file, catalogue)?;
+    let design = request.fresh(file, Some(Fixer::<G>::DEFAULT_MINUTES), catalogue)?;
     let stored_in =
         |folder: &Path| stored_design(folder).ok().flatten().filter(|old| old.variant == design.variant);
     let prefix = format!("fix-{}-", design.variant.split([':', '@']).next().unwrap_or_default());

@@ -89,6 +89,7 @@ fn train_bot<G: Game>(
         ..Run::in_folder(order.folder).resuming()
     };
     frontend.watch_run(Some(&name), &mut run);
+    run.stop = order.stop.clone().or(run.stop);
     let trained = match train(order.game, &config, &run) {
         Ok(trained) if !run.is_stopped() => trained,
         Ok(_) | Err(TrainError::Stopped { .. }) => return Err(EvalError::Stopped),

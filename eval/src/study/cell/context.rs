@@ -50,7 +50,7 @@ pub struct Host<'a, G> {
     pub on_self_play: OnSelfPlay,
     /// Hears of each step.
     pub on_progress: &'a (dyn Fn(Progress) + Sync),
-    /// Once set, games fail. Training is the trainer's to stop.
+    /// Once set, the work fails as soon as it can.
     pub stop: Option<Arc<AtomicBool>>,
 }
 

@@ -150,7 +150,7 @@ impl<G: Game> Cell<'_, G> {
             self.narrow(level, &mut sample, goal)?;
         }
         let subject = json!([sample.runs.hashes(), sample.estimate, method.ladder()]);
-        let ((measurement, tables), _) = self.steps.timed("checks", subject, || self.checked(&sample))?;
+        let ((measurement, tables), _) = self.steps.stored("checks", subject, || self.checked(&sample))?;
         Ok(Measurement { tables: Some(tables), ..measurement })
     }
 

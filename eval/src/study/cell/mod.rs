@@ -2,6 +2,7 @@
 
 mod best_play;
 pub(crate) mod context;
+mod levels;
 mod measure;
 mod narrowing;
 mod openings;

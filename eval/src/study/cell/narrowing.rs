@@ -103,7 +103,7 @@ impl<G: Game> Cell<'_, G> {
         let size = look.size;
         let name = format!("{}-{}", level.name, look.number + 1);
         let (round_robin, seconds) =
-            self.steps.timed(&name, json!([runs.hashes(), size.pairing_games]), || {
+            self.steps.stored(&name, json!([runs.hashes(), size.pairing_games]), || {
                 self.tell(format!(
                     "{} bots play {} games at {} simulations.",
                     size.bots,

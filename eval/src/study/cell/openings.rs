@@ -39,7 +39,7 @@ impl<G: Game> Cell<'_, G> {
         let game = self.game;
         let mut is_grown = false;
         let (batches, _) =
-            self.steps.timed(&format!("{name}-openings"), json!([runs.hashes(), games]), || {
+            self.steps.stored(&format!("{name}-openings"), json!([runs.hashes(), games]), || {
                 is_grown = true;
                 self.tell("Looking for the best openings.");
                 let batches = self.play_batches(tree, name, runs, sims, games)?;

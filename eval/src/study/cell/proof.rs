@@ -9,7 +9,7 @@ use super::context::Cell;
 use crate::balance::level;
 use crate::play::solved::quick_steps;
 use crate::study::{Measurement, MoveValue, Proof, Rung};
-use crate::{Estimate, EvalError, Profile, Schedule, Verdict};
+use crate::{Estimate, EvalError, Profile, Verdict};
 
 /// The result of perfect play.
 #[derive(Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl<G: Game> Cell<'_, G> {
         if !self.may_solve() {
             return Ok(None);
         }
-        self.steps.untimed("proof", json!(null), || {
+        self.steps.stored_beside("proof", json!(null), || {
             let Some((mut proven, is_whole)) = self.solve(quick_steps(self.game), None)? else {
                 return Ok(None);
             };
@@ -69,7 +69,7 @@ impl<G: Game> Cell<'_, G> {
     /// A longer try, with a bot to put the actions in order.
     pub fn prove(&self, steps: u64, guide: &Bot) -> Result<Option<Proven>, EvalError> {
         let prove = || Ok(self.solve(steps, Some(guide))?.map(|(proven, _)| proven));
-        self.steps.untimed(&format!("proof-{steps}"), json!(guide.hash()), prove)
+        self.steps.stored_beside(&format!("proof-{steps}"), json!(guide.hash()), prove)
     }
 
     /// With the result, whether every first move was judged.
@@ -104,6 +104,9 @@ impl<G: Game> Cell<'_, G> {
             })
         };
         let first_moves = MoveValue::ranked(actions.iter().filter_map(judge).collect(), game.mover(&start));
+        if self.is_stopped() {
+            return Err(EvalError::Stopped);
+        }
         let is_whole = first_moves.len() == actions.len();
         let best =
             first_moves.iter().filter(|one| one.score == value).map(|one| one.action.clone()).collect();
@@ -112,8 +115,7 @@ impl<G: Game> Cell<'_, G> {
     }
 
     fn perfect_play(&self) -> Result<Option<Profile>, EvalError> {
-        let games = self.spec.method.pairing_games;
-        let schedule = Schedule::new(games).with_seed(self.spec.seed_for("perfect", 0)).unadjusted();
+        let schedule = self.schedule("perfect", 0, self.spec.method.pairing_games).unadjusted();
         let perfect = Contestant::parse("perfect", self.game, |_| None)?;
         match level(self.game, &perfect, &schedule, Verdict::DEFAULT_MARGIN) {
             Err(EvalError::Agent(AgentError::TooLarge(_))) => Ok(None),

@@ -34,6 +34,7 @@ pub(crate) fn best_response<G: Game>(
         folder,
         parent: Some(Parent { file: file.to_owned(), share: 1.0 }),
         against: Some(format!("{}:sims={sims},search={}", file.display(), spec.method.search_name())),
+        stop: host.stop.clone(),
     })
 }
 
@@ -51,7 +52,7 @@ impl<G: Game> Cell<'_, G> {
         }
         let name = format!("{}-response", level.name);
         let test = || self.score_of_response(level, sample, side);
-        let (response, _) = self.steps.timed(&name, json!([sample.runs.hashes(), side]), test)?;
+        let (response, _) = self.steps.stored(&name, json!([sample.runs.hashes(), side]), test)?;
         let [low, high] = sample.estimate.interval.map(own);
         Ok((response.interval[0] > low.max(high)).then_some(side))
     }

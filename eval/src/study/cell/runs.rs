@@ -19,6 +19,7 @@ use crate::study::{BotOrder, Diagnostics, Parent, Unit};
 const THREADS_PER_RUN: usize = 2;
 const EARLY_SNAPSHOTS: usize = 2;
 const SNAPSHOT_LIST_FILE: &str = "snapshots.json";
+const STAGE_PREFIX: &str = "stronger-";
 const WANTED_FILE: &str = "wanted.json";
 /// Each stage leaves a bot with this many times the training that it had.
 const TRAINING_STEP: u32 = 3;
@@ -78,7 +79,12 @@ pub(crate) fn training_in(stage: usize) -> u32 {
 
 /// The folder of a stage's runs within its cell's. Ordinary bots are stage 0.
 pub(crate) fn stage_folder(cell: &Path, stage: usize) -> PathBuf {
-    if stage == 0 { cell.to_owned() } else { cell.join(format!("stronger-{stage}")) }
+    if stage == 0 { cell.to_owned() } else { cell.join(format!("{STAGE_PREFIX}{stage}")) }
+}
+
+/// A run's folder within its cell's, as results name it on any system.
+pub(crate) fn run_in_cell(stage: usize, number: usize) -> String {
+    if stage == 0 { run_name(number) } else { format!("{STAGE_PREFIX}{stage}/{}", run_name(number)) }
 }
 
 /// The stage and the number of the bots that the games in this folder last stopped for.
@@ -171,6 +177,7 @@ impl<G: Game> Cell<'_, G> {
             folder,
             parent,
             against: None,
+            stop: self.host.stop.clone(),
         })?;
         let file = bot_file(runs, number);
         if !file.exists() {

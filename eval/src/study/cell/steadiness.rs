@@ -2,11 +2,10 @@
 
 use evenboard_env::{Outcome, Player};
 
+use crate::stats::contrast;
 use crate::study::{Metric, OpenQuestion, Strengthening, Trend};
 use crate::{Estimate, Profile, Verdict};
 
-/// Bots and the solver come near perfect play in a game whose tree has at most this many digits.
-const SMALL_DIGITS: f64 = 50.0;
 /// In a small game without chance, one result must have this share of the games before it is taken for the game's.
 const STEADY_SHARE: f64 = 2.0 / 3.0;
 /// With this share at two levels running, no stronger level is tried.
@@ -14,16 +13,23 @@ const PLAIN_SHARE: f64 = 0.9;
 /// A share that falls by more than this with strength may be on its way down.
 const LARGEST_FALL: f64 = 0.05;
 
-/// Whether a game is small, going by how its bots play it.
-pub(crate) fn is_small(profile: &Profile) -> bool {
-    profile.mean_length * profile.branching.log10() <= SMALL_DIGITS
+/// Whether one more step of this size would carry the score over an end of the margin.
+fn may_cross([from, to]: [f64; 2], margin: f64) -> bool {
+    Verdict::of([to; 2], margin) != Verdict::of([2.0 * to - from; 2], margin)
 }
 
-/// Whether the score moves, and one more step of that size would carry it over an end of the margin.
-pub(crate) fn may_cross(trends: &[Trend], over: Strengthening, margin: f64) -> bool {
-    let verdict = |score: f64| Verdict::of([score; 2], margin);
-    let mut of_score = trends.iter().filter(|trend| trend.metric == Metric::Score && trend.over == over);
-    of_score.any(|trend| trend.is_moving() && verdict(trend.to) != verdict(2.0 * trend.to - trend.from))
+pub(crate) fn may_cross_with_training(trends: &[Trend], margin: f64) -> bool {
+    let is_wanted = |trend: &&Trend| trend.metric == Metric::Score && trend.over == Strengthening::Training;
+    trends
+        .iter()
+        .filter(is_wanted)
+        .any(|trend| trend.is_moving() && may_cross([trend.from, trend.to], margin))
+}
+
+/// Whether two levels differ by more than chance, and a third might have another verdict.
+pub(crate) fn is_still_moving([weaker, stronger]: [&Estimate; 2], margin: f64) -> bool {
+    let (_, [low, high]) = contrast(&[(1.0, stronger), (-1.0, weaker)], 1);
+    low * high > 0.0 && may_cross([weaker.score, stronger.score], margin)
 }
 
 fn share(profile: &Profile, result: Outcome) -> f64 {
@@ -70,7 +76,6 @@ mod tests {
     use crate::Schedule;
     use crate::balance::level;
     use crate::stats::Scores;
-    use crate::study::Direction;
 
     fn profile([white, draws, black]: [u64; 3]) -> Profile {
         let game = AnyGame::parse("hexapawn").unwrap();
@@ -96,18 +101,12 @@ mod tests {
 
     #[test]
     fn a_moving_score_matters_only_if_it_heads_for_an_end_of_the_margin() {
-        let may_cross = |from: f64, to: f64| {
-            let over = Strengthening::Search;
-            let direction = if to > from { Direction::Rising } else { Direction::Falling };
-            may_cross(
-                &[Trend { metric: Metric::Score, over, from, to, interval: [0.0; 2], direction }],
-                over,
-                0.05,
-            )
-        };
-        assert!(!may_cross(0.6, 0.7));
-        assert!(!may_cross(0.9, 0.8));
-        assert!(may_cross(0.7, 0.6));
-        assert!(may_cross(0.48, 0.53));
+        let estimate = |wins: u64| Estimate::over_games(Scores::of_results(wins, 0, 2000 - wins));
+        let is_moving = |from, to| is_still_moving([&estimate(from), &estimate(to)], 0.05);
+        assert!(!is_moving(1200, 1400));
+        assert!(!is_moving(1800, 1600));
+        assert!(!is_moving(1050, 1090), "a step that chance explains");
+        assert!(is_moving(1400, 1200));
+        assert!(is_moving(1240, 1040));
     }
 }

@@ -43,15 +43,15 @@ impl Steps {
         }
     }
 
-    /// The result of a step, and the seconds that it took. `subject` is whatever else the result depends on.
-    pub fn timed<T: Serialize + DeserializeOwned>(
+    /// The result of a step, computed unless it is stored, and the seconds that it took. `subject` is whatever else the result depends on.
+    pub fn stored<T: Serialize + DeserializeOwned>(
         &self,
         name: &str,
         subject: Value,
         compute: impl FnOnce() -> Result<T, EvalError>,
     ) -> Result<(T, f64), EvalError> {
         let mut is_new = false;
-        let (result, seconds) = self.untimed(name, subject, || {
+        let (result, seconds) = self.stored_beside(name, subject, || {
             is_new = true;
             let began = Instant::now();
             Ok((compute()?, began.elapsed().as_secs_f64()))
@@ -62,8 +62,8 @@ impl Steps {
         Ok((result, seconds))
     }
 
-    /// For a step that runs beside or around others, whose time is counted already.
-    pub fn untimed<T: Serialize + DeserializeOwned>(
+    /// The same for a step that runs beside others, whose time is counted already.
+    pub fn stored_beside<T: Serialize + DeserializeOwned>(
         &self,
         name: &str,
         subject: Value,

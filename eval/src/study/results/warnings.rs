@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::Estimate;
 use crate::study::design::settings::LADDER_STEP;
 use crate::study::{Decide, Diagnostics, Measurement, Method, OpenQuestion, Rung, Trend};
+use crate::{Estimate, Profile};
 
 const MAX_RELIABLE_HALF_WIDTH: f64 = 0.1;
 /// From this share of draws on, an even score says more about the draws than about fairness.
@@ -152,8 +152,11 @@ fn causes(measurement: &Measurement, method: &Method, margin: f64) -> Vec<Cause>
     }
     causes.extend(measurement.trends.iter().filter(|trend| trend.is_moving()).cloned().map(Cause::Moving));
     // Where nearly every game has one result, even perfect play scores only a half over both seats.
-    let has_one_result = (estimate.score - 0.5).abs() >= ONE_SIDED || measurement.draw_rate >= Some(DRAWISH);
-    let is_vouched_for = has_one_result && measurement.best_play.is_some() && strength.interval[1] >= 0.5;
+    // The best response vouches for the bots of a one-sided game. Only in a small one do many draws show good play.
+    let is_drawn_out = |profile: &Profile| profile.draw_rate >= DRAWISH && profile.is_of_small_game();
+    let leaves_no_room =
+        (estimate.score - 0.5).abs() >= ONE_SIDED || measurement.profile.as_ref().is_some_and(is_drawn_out);
+    let is_vouched_for = leaves_no_room && measurement.best_play.is_some() && strength.interval[1] >= 0.5;
     if strength.interval[0] <= 0.5 && !is_vouched_for {
         causes.push(Cause::WeakBots { strength, reference: method.reference.clone() });
     }
