@@ -1,7 +1,6 @@
 //! Progress bars. They go to standard error, and only on a terminal.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use evenboard_eval::Schedule;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -16,13 +15,6 @@ pub fn bar(label: &str, length: u64, counter: &str) -> ProgressBar {
         .with_style(style.progress_chars("=> "))
         .with_prefix(label.to_owned())
         .with_finish(ProgressFinish::AndClear)
-}
-
-/// For work of unknown length. It clears itself when dropped.
-pub fn spinner(label: &'static str) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_message(label).with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(Duration::from_millis(200));
-    spinner
 }
 
 /// The schedule with a bar that counts its games `times` over, and that goes when the schedule does. A signal

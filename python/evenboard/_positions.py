@@ -6,16 +6,28 @@ from contextlib import closing
 from typing import Any, SupportsIndex
 
 from evenboard import _core
-from evenboard._core import Game, State
+from evenboard._core import Bot, Game, State
 from evenboard._types import Agent, Variant
 from evenboard._watcher import Watcher
 
 
 def solve(
-    variant: Variant | State, *, position: str | None = None, memory: int | None = None
+    variant: Variant | State,
+    *,
+    position: str | None = None,
+    agent: Bot | None = None,
+    max_minutes: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
 ) -> dict[str, Any]:
-    """Proves the value of a small game, a position of it or a `State`, within `memory` MiB."""
-    result: dict[str, Any] = json.loads(_core.solve(_state(variant, position), memory))
+    """Proves the value of a small game, a position of it or a `State`, within `memory` MiB.
+
+    The agent guides the search. With none, a bot is trained on the spot if a quick try fails.
+    """
+    with closing(Watcher(progress)) as watcher:
+        state = _state(variant, position)
+        result: dict[str, Any] = json.loads(_core.solve(state, agent, max_minutes, memory, threads, watcher))
     return result
 
 

@@ -19,7 +19,7 @@ type Floats<'py> = Bound<'py, PyArray1<f32>>;
 /// A network and its search. It never changes, so threads may share one.
 #[pyclass(name = "Bot", module = "evenboard", frozen)]
 pub struct PyBot {
-    bot: Bot,
+    pub bot: Bot,
     name: String,
     sims: u32,
 }

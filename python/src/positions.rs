@@ -1,27 +1,50 @@
 //! What can be asked about one position. Each function gives the JSON that its command prints.
 
+use std::sync::Arc;
+
 use evenboard_agent::plumbing::{Analyst, usual_analyst};
 use evenboard_agent::{AgentError, Solver};
 use evenboard_env::Game;
+use evenboard_eval::EvalError;
+use evenboard_train::TrainError;
+use evenboard_train::plumbing::{SolveRequest, run_solve};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::convert::{self, Object, json, maybe_whole, raise};
+use crate::bot::PyBot;
+use crate::convert::{self, Object, json, maybe_number, maybe_whole, raise, raise_training};
 use crate::host::Host;
 use crate::state::PyState;
 
 #[pyfunction]
-pub fn solve(py: Python<'_>, state: PyState, memory: &Object<'_>) -> PyResult<String> {
-    let memory = maybe_whole("memory", memory, 1..=1 << 20)?.unwrap_or(Solver::DEFAULT_MEMORY_MIB);
-    let (game, host) = (state.rules(), Host::new(None));
-    let solver = Solver::new(game, memory).stopped_by(host.herald.stop.clone());
+pub fn solve(
+    py: Python<'_>,
+    state: PyState,
+    agent: Option<PyRef<'_, PyBot>>,
+    max_minutes: &Object<'_>,
+    memory: &Object<'_>,
+    threads: &Object<'_>,
+    watcher: &Object<'_>,
+) -> PyResult<String> {
+    let host = Host::new(Some(watcher));
+    let herald = host.herald.clone();
+    let request = SolveRequest {
+        memory_mib: maybe_whole("memory", memory, 1..=1 << 20)?.unwrap_or(Solver::DEFAULT_MEMORY_MIB),
+        max_minutes: maybe_number("max_minutes", max_minutes)?,
+        guide: agent.map(|agent| agent.bot.clone()),
+        stop: herald.stop.clone(),
+        on_progress: Arc::new(move |spent, text| herald.progress("solve", spent, text)),
+    };
+    let remedy = "raise memory or max_minutes, give a smaller board or a later position, or use study()";
     let work = || {
-        evenboard_eval::plumbing::solve(game, &state.state, solver).map_err(|error| {
-            with_remedy(error, "raise memory, give a smaller board or a later position, or use study()")
+        run_solve(state.rules(), &state.state, &request, &evenboard::catalogue()).map_err(|error| match error
+        {
+            TrainError::Eval(EvalError::Agent(error)) => with_remedy(error, remedy),
+            other => raise_training(other),
         })
     };
-    Ok(json(&host.run(py, Some(1), work)?))
+    Ok(json(&host.run(py, convert::threads(threads)?, work)?))
 }
 
 #[pyfunction]

@@ -40,6 +40,7 @@ pub mod plumbing {
         TrainRequest, compute_cell, finished_bot, resume_command, run_explain, run_explain_with, run_folder,
         run_training, snapshot_bot,
     };
+    pub use crate::jobs::{SolveRequest, run_solve};
     #[cfg(feature = "tch")]
     pub use crate::learner::TchEvaluator;
     pub use crate::selfplay::{GuidedGame, GuidedRules, Lesson, Lessons, evaluations_per_second};

@@ -5,6 +5,8 @@ use evenboard_env::{Action, Game, Outcome, Player, Turn};
 use super::budget::Interrupt;
 
 const MAX_DEPTH: usize = 16;
+/// The positions that the solver's look for a short win visits for each side.
+pub(super) const SHORT_WIN_BUDGET: u64 = 100_000;
 
 /// The side that can force a win within a few actions, if `budget` positions for each side show one, and how it
 /// goes against the longest defence.

@@ -4,6 +4,7 @@ mod budget;
 mod distance;
 mod expectimax;
 mod forced_win;
+mod judging;
 mod key;
 mod perfect;
 mod proof;
@@ -17,28 +18,17 @@ use std::time::Duration;
 
 use budget::Exhausted;
 pub(crate) use budget::{Budget, Interrupt};
-use evenboard_env::{Action, AnyGame, Game, Outcome, Player, Turn};
+use evenboard_env::{Action, AnyGame, Game, Outcome, Player};
 use evenboard_support::clock::Instant;
 pub(crate) use expectimax::{ANY_VALUE, Expectimax};
-use forced_win::forced_win;
 pub use forced_win::forced_win_within;
+use forced_win::{SHORT_WIN_BUDGET, forced_win};
+use judging::{TIE, judge_actions};
 pub(crate) use perfect::perfect;
 use proof::Guide;
 use prover::Prover;
 
 use crate::{AgentError, Bot};
-
-/// Values closer than this count as equal, since sums of sixths depend on their order.
-const TIE: f64 = 1e-12;
-/// The positions that a look for a short win visits for each side.
-const SHORT_WIN_BUDGET: u64 = 100_000;
-/// The same for all of a position's actions together, where the full search could not judge them.
-const UNDECIDED_BUDGET: u64 = 256 * SHORT_WIN_BUDGET;
-/// Judging a position's actions may take this many steps, or this many times all the steps before, if that is more.
-const JUDGING_STEPS: u64 = 20_000_000;
-const JUDGING_FACTOR: u64 = 3;
-/// The steps for each action in the first round of judging, which is enough to find those that are already proven.
-const FIRST_ROUND_STEPS: u64 = 1000;
 
 /// What perfect play makes of a position.
 #[derive(Clone, Debug, PartialEq)]
@@ -151,7 +141,7 @@ impl<G: Game> Solver<G> {
     /// Proves the [value](Self::value), and then judges the actions as far as the limits allow.
     pub fn solve(&mut self, state: &G::State) -> Result<Solution, AgentError> {
         let (value, short_win) = self.prove(state)?;
-        let judged = self.judge_actions(state, value, short_win);
+        let judged = judge_actions(&self.game, &mut self.prover, state, value, short_win);
         let [best, undecided] = judged.map_err(|limit| self.too_large(state, limit))?;
         let mut outcomes = [Outcome::White, Outcome::Draw, Outcome::Black].into_iter();
         let result = outcomes.find(|outcome| outcome.score(Player::White) == value);
@@ -186,66 +176,6 @@ impl<G: Game> Solver<G> {
             return None;
         }
         forced_win(&self.game, state, SHORT_WIN_BUDGET, &self.prover.budget.interrupt)
-    }
-
-    /// The actions that keep the value, and those that could not be judged. They take turns, with ever more steps, so
-    /// that a hard one does not starve the rest.
-    fn judge_actions(
-        &mut self,
-        state: &G::State,
-        value: f64,
-        known_best: Option<Action>,
-    ) -> Result<[Vec<Action>; 2], Exhausted> {
-        let Turn::Player(player) = self.game.turn(state) else { return Ok(Default::default()) };
-        let actions = self.game.actions(state);
-        if value == Outcome::win(!player).score(Player::White) {
-            return Ok([actions, Vec::new()]);
-        }
-        let sign = f64::from(player.sign());
-        let enough = value - sign * TIE;
-        let is_enough = |bound: f64| sign * (bound - enough) >= 0.0;
-        let window = [enough - TIE / 2.0, enough + TIE / 2.0];
-        let allowed = JUDGING_STEPS.max(JUDGING_FACTOR * self.steps()).min(self.prover.budget.steps_left());
-        let last_step = self.steps() + allowed;
-
-        let mut verdicts: Vec<_> = actions
-            .iter()
-            .map(|&action| if known_best == Some(action) { Ok(true) } else { Err(Exhausted::Steps) })
-            .collect();
-        let mut share = FIRST_ROUND_STEPS;
-        loop {
-            for (&action, verdict) in actions.iter().zip(&mut verdicts) {
-                if *verdict == Err(Exhausted::Steps) {
-                    self.prover.budget.allow(share);
-                    *verdict = self.prover.value(&self.game.after(state, action), window).map(is_enough);
-                }
-            }
-            if verdicts.contains(&Err(Exhausted::Stopped)) {
-                return Err(Exhausted::Stopped);
-            }
-            let waiting = verdicts.iter().filter(|&&verdict| verdict == Err(Exhausted::Steps)).count() as u64;
-            share = last_step.saturating_sub(self.steps()).checked_div(waiting).unwrap_or(0).min(4 * share);
-            if share < FIRST_ROUND_STEPS {
-                break;
-            }
-        }
-
-        let look = SHORT_WIN_BUDGET.min(UNDECIDED_BUDGET / actions.len() as u64);
-        let mut best = Vec::new();
-        let mut undecided = Vec::new();
-        for (action, verdict) in actions.into_iter().zip(verdicts) {
-            let by_short_win = || {
-                let next = self.game.after(state, action);
-                let (winner, _) = forced_win(&self.game, &next, look, &self.prover.budget.interrupt)?;
-                Some(is_enough(Outcome::win(winner).score(Player::White)))
-            };
-            match verdict.ok().or_else(by_short_win) {
-                Some(true) => best.push(action),
-                Some(false) => {}
-                None => undecided.push(action),
-            }
-        }
-        Ok([best, undecided])
     }
 
     fn too_large(&self, state: &G::State, limit: Exhausted) -> AgentError {

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 
+use evenboard_env::plumbing::remember;
 use evenboard_env::testing::random_states;
-use evenboard_env::{AnyState, GameRng};
+use evenboard_env::{AnyState, GameRng, Turn};
 
 use super::*;
 use crate::{Contestant, Effort};
@@ -54,6 +55,98 @@ fn values_and_best_actions_follow_the_definition() {
         }
     }
     assert!(gambles > 20);
+}
+
+/// Small games with draws, symmetries, turns of several actions, repetition, and limits on turns that decide results.
+fn games_without_chance() -> Vec<AnyGame> {
+    let chase = "name = 'chase'
+        board = { width = 3, height = 4, rows = ['K.K'] }
+        pieces.king = { moves = ['step straight'], letter = 'K' }
+        endings.quiet = { count = 5 }
+        endings.length = { count = 11, result = 'count' }
+        endings.far-rank = { when = 'reach', region = 'last rank' }";
+    let short_go = "name = 'short-go'\nextends = 'go'\nendings.length.count = 13";
+    let [chase, short_go] = [chase, short_go].map(|text| remember(text).unwrap().name);
+    [
+        chase,
+        &format!("{short_go}:size=2,komi=0"),
+        "connect-four:width=4,height=3,length=3",
+        "hexapawn:width=3,height=4",
+        "hex:size=3,pie=true",
+        "clobber:width=3,height=4",
+        "first-to-8:width=3,height=4,rows=1,pie=true",
+    ]
+    .map(|variant| AnyGame::parse(variant).unwrap())
+    .into()
+}
+
+#[test]
+fn proofs_agree_with_minimax_whatever_the_guide_the_table_and_the_breaks() {
+    let mut rng = GameRng::new(2);
+    let mut values = Vec::new();
+    let mut breaks = 0;
+    for game in games_without_chance() {
+        let mut memo = HashMap::new();
+        let mut plain = Solver::new(&game, 64);
+        let mut guided = Prover::new(&game, 1 << 14);
+        guided.set_guide(Guide::new(&game, &Bot::untrained(&game, 1)).unwrap());
+        // Late positions come first, so that their proofs are on offer where more turns are left, and then the reverse.
+        for state in (0..30).flat_map(|_| random_states(&game, &mut rng).into_iter().rev()) {
+            let place = format!("{} at {}", game.variant(), game.position(&state));
+            let value = expectimax(&game, &state, &mut memo);
+            values.push(value);
+            let resumed = std::iter::repeat_with(|| {
+                guided.budget.allow(200);
+                guided.value(&state, ANY_VALUE).inspect_err(|_| breaks += 1).ok()
+            });
+            assert_eq!(resumed.take(10_000).flatten().next(), Some(value), "{place}");
+
+            let mut best = game.actions(&state);
+            best.retain(|&action| memo[&game.after(&state, action)] == value);
+            let solution = plain.solve(&state).unwrap();
+            assert_eq!(solution.value, value, "{place}");
+            assert_eq!(solution.best, best, "{place}");
+        }
+    }
+    for value in [0.0, 0.5, 1.0] {
+        assert!(values.iter().filter(|&&found| found == value).count() > 50, "{value}");
+    }
+    assert!(breaks > 50, "{breaks}");
+}
+
+#[test]
+fn a_proof_in_slices_takes_little_more_than_a_whole_one_and_is_kept() {
+    let game = AnyGame::parse("connect-four:width=5,height=4").unwrap();
+    let mut whole = Solver::new(&game, 64);
+    assert_eq!(whole.value(&game.start()).unwrap(), 0.5);
+    let mut sliced = Solver::new(&game, 64).with_max_steps(whole.steps() / 4);
+    assert!(matches!(sliced.value(&game.start()), Err(AgentError::TooLarge(_))));
+    assert_eq!((0..6).find_map(|_| sliced.value(&game.start()).ok()), Some(0.5));
+
+    let steps = sliced.steps();
+    let mut guided = sliced.guided_by(&Bot::untrained(&game, 1)).unwrap();
+    assert_eq!(guided.value(&game.start()).unwrap(), 0.5);
+    assert_eq!(guided.steps(), steps);
+}
+
+#[test]
+fn a_limit_that_cuts_the_judging_short_leaves_the_value_and_a_best_action() {
+    let game = AnyGame::parse("hex:size=4").unwrap();
+    let mut solver = Solver::new(&game, 64);
+    assert_eq!(solver.value(&game.start()).unwrap(), 1.0);
+    let solution = solver.with_max_steps(0).solve(&game.start()).unwrap();
+    assert_eq!(solution.result, Some(Outcome::White));
+    assert!(!solution.best.is_empty());
+    assert!(!solution.undecided.is_empty());
+}
+
+#[test]
+fn a_game_that_can_go_round_for_a_thousand_turns_is_solved_without_playing_them() {
+    // The first player takes the whole board of nine points.
+    for (komi, value) in [(8.5, 1.0), (9.5, 0.0)] {
+        let game = AnyGame::parse(&format!("go:size=3,komi={komi}")).unwrap();
+        assert_eq!(Solver::new(&game, 64).with_max_steps(2_000_000).value(&game.start()).unwrap(), value);
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod frontend;
 mod kept_bots;
 mod recipe;
 mod repeating;
+mod solving;
 mod study;
 mod training;
 
@@ -20,5 +21,6 @@ pub use design::StudyRequest;
 pub use explaining::{ExplainRequest, Explained, run_explain, run_explain_with};
 pub use frontend::Frontend;
 pub use kept_bots::{finished_bot, resume_command, snapshot_bot};
+pub use solving::{SolveRequest, run_solve};
 pub use study::{PlannedCell, StudyJob, compute_cell};
 pub use training::{RunSummary, TrainRequest, run_folder, run_training};

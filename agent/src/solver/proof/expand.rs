@@ -15,9 +15,8 @@ use crate::solver::key::{KeyMaker, Keys};
 const SAFE_ACTIONS: u32 = 2;
 /// Added to a side's chances, so that no cost is infinite.
 const LEAST_CHANCE: f32 = 0.02;
-/// What the plain evaluation counts for where there is no guide.
-const LOGITS_PER_PAWN: f32 = 2.0;
-const MAX_HANDICAP: f32 = 1000.0;
+/// Even an action that looks hopeless gets its turn.
+const MAX_HANDICAP: f32 = 30.0;
 
 pub(super) enum Expansion {
     /// The mover wins with one action, which is quicker to see again than to look up.
@@ -182,9 +181,10 @@ impl<G: Game> Expander<G> {
             if parent.question == Question(mover) { wdl.win } else { 1.0 - wdl.loss }
         } else {
             let open = children.iter().zip(&self.states).filter(|(child, _)| child.is_open());
-            self.logits.extend(
-                open.map(|(_, state)| LOGITS_PER_PAWN * mover.sign() * self.game.plain_evaluation(state)),
-            );
+            self.logits.extend(open.map(|(_, state)| mover.sign() * self.game.plain_evaluation(state)));
+            // The plain evaluation is crude, so it parts two actions by one logit at most.
+            let spread = largest(&self.logits) - self.logits.iter().copied().fold(f32::MAX, f32::min);
+            self.logits.iter_mut().for_each(|lead| *lead /= spread.max(1.0));
             0.5
         };
         for (logit, &action) in self.logits.iter_mut().zip(&self.actions) {

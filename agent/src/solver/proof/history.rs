@@ -4,9 +4,9 @@
 use evenboard_env::{Action, Player};
 
 const SLOT_BITS: u32 = 15;
-const LEARNING_RATE: f32 = 0.15;
+const LEARNING_RATE: f32 = 0.1;
 /// The share of a weight that each step takes away, so that the policy follows the part of the tree under search.
-const WEIGHT_DECAY: f32 = 0.008;
+const WEIGHT_DECAY: f32 = 0.015;
 
 /// How play came to a position.
 #[derive(Clone, Copy, Default)]

@@ -24,13 +24,13 @@ use super::key::Keys;
 
 /// How many times the cost of the next best action the best may reach before the search leaves it.
 const PATIENCE: f32 = 1e9;
-const PATIENCE_WITH_CIRCLES: f32 = 1.5;
+const PATIENCE_WITH_CIRCLES: f32 = 3.0;
 /// Most positions are settled by fewer expansions than this, which is quicker than mapping them.
 const WORK_BEFORE_SYMMETRIES: u64 = 4;
 /// How far back a line is searched for the same position.
-const LONGEST_CIRCLE: usize = 12;
+const LONGEST_CIRCLE: usize = 256;
 /// A search that has forgotten its whole table this many times over is mostly doing old work again.
-const MAX_TURNOVERS: u64 = 16;
+const MAX_TURNOVERS: u64 = 8;
 
 /// Why a question got no answer.
 pub(super) enum Unanswered {
@@ -187,7 +187,11 @@ impl<G: Game> ProofSearch<G> {
         }
         if !self.has_seen_circle && keys.timeless != keys.exact {
             let mut earlier = self.frames.iter().rev().take(LONGEST_CIRCLE);
-            self.has_seen_circle = earlier.any(|frame| frame.keys.timeless == keys.timeless);
+            if earlier.any(|frame| frame.keys.timeless == keys.timeless) {
+                self.has_seen_circle = true;
+                // Back to the root, since these thresholds were set with too much patience.
+                self.frames.iter_mut().skip(1).for_each(|frame| frame.thresholds = [0.0; 2]);
+            }
         }
         self.frames.push(Frame {
             state,
