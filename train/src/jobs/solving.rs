@@ -80,8 +80,7 @@ fn with_trained_guides<G: Game>(
             Err(error) => return Err(error.into()),
         }
         let from_here = starting_at(game, state, catalogue);
-        let profile = GameProfile::measure(&from_here);
-        let digits = profile.length * profile.branching.log10();
+        let digits = GameProfile::measure(&from_here).tree_digits();
         if digits > MAX_TREE_DIGITS && watch.request.max_minutes.is_none() {
             let reason = format!(
                 "{} is far too large to solve from `{}`: it can be played in about 10^{digits:.0} ways, and a quick \
