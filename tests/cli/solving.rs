@@ -48,7 +48,7 @@ fn solve_ends_by_the_clock_and_refuses_a_guide_of_another_game() {
     sandbox.refuses("solve connect-four --max-minutes 0.001", "within the limit of 0.06 seconds");
     sandbox.refuses("solve hexapawn --max-minutes -1", "max-minutes");
     sandbox.refuses("solve hexapawn --agent bot", "no bot is shipped for hexapawn");
-    sandbox.text("train hexapawn --games 0 --balance-games 0 --set monitor.checks=0 --out run");
+    sandbox.text("train hexapawn --games 0 --balance-games 2 --set monitor.checks=0 --out run");
     sandbox.refuses("solve connect-four --agent run", "cannot play connect-four");
     assert_eq!(sandbox.json("solve hexapawn --agent run")["result"], "black");
 }

@@ -63,7 +63,7 @@ pub(super) fn plan(
             Finding::Open(costs) => {
                 let cost = costs[own] * child.handicap;
                 second_least = second_least.min(cost.max(least));
-                if cheapest.is_none() || cost < least {
+                if cheapest.is_none() || cost <= least {
                     cheapest = Some((index, costs));
                     least = cost;
                 }

@@ -13,15 +13,16 @@ use crate::solver::key::{KeyMaker, Keys};
 
 /// Once this many actions allow no win at once, the mover is taken not to be under threat.
 const SAFE_ACTIONS: u32 = 2;
+const FEW_ACTIONS: usize = 64;
 /// Added to a side's chances, so that no cost is infinite.
 const LEAST_CHANCE: f32 = 0.02;
 /// Even an action that looks hopeless gets its turn.
 const MAX_HANDICAP: f32 = 30.0;
 
 pub(super) enum Expansion {
-    /// The mover wins with one action, which is quicker to see again than to look up.
+    /// One of a few actions wins the game, which is too quick to see for a place in the table.
     WinsAtOnce,
-    /// One of the children is known to reach the mover's aim: an enhanced transposition cut-off.
+    /// One of many actions wins the game, or a child is known to reach the mover's aim: an enhanced transposition cut-off.
     Succeeds(Proven),
     /// The children have been listed.
     Listed,
@@ -79,7 +80,7 @@ impl<G: Game> Expander<G> {
         budget.spend(1);
         self.game.legal_actions(parent.state, &mut self.actions);
         if self.has_plain_win(parent.state) {
-            return Expansion::WinsAtOnce;
+            return self.win_at_once(mover);
         }
         self.states.clear();
         for &action in &self.actions {
@@ -89,7 +90,7 @@ impl<G: Game> Expander<G> {
                 Turn::Chance => return Expansion::MeetsChance,
                 Turn::Over(outcome) if outcome == Outcome::win(mover) => {
                     self.last_wins[mover.index()] = Some(action);
-                    return Expansion::WinsAtOnce;
+                    return self.win_at_once(mover);
                 }
                 _ => self.states.push(next),
             }
@@ -105,6 +106,13 @@ impl<G: Game> Expander<G> {
             self.guess_costs(mover, chance, children);
         }
         Expansion::Listed
+    }
+
+    fn win_at_once(&self, mover: Player) -> Expansion {
+        if self.actions.len() <= FEW_ACTIONS {
+            return Expansion::WinsAtOnce;
+        }
+        Expansion::Succeeds(Proven::exactly(Outcome::win(mover), 1))
     }
 
     /// Whether one of `self.actions` wins at once, as far as that is cheap to see.
@@ -140,7 +148,7 @@ impl<G: Game> Expander<G> {
                     return Some(proven);
                 }
                 Some(_) => {}
-                None => self.fresh.push((index, 0)),
+                None => self.fresh.push((index, self.actions.len())),
             }
             // A child with no rival costs nothing, so a forced reply is followed at once.
             let finding = found.unwrap_or(Finding::Open([0.0; 2]));
@@ -149,15 +157,21 @@ impl<G: Game> Expander<G> {
         None
     }
 
-    /// Counts the actions of the fresh children, and settles those that leave a threat unanswered.
+    /// Counts the actions of the fresh children, and settles those that leave a threat unanswered. Where there are many,
+    /// counting would take their number squared, and each is taken to have as many as its parent.
     fn look_ahead(&mut self, children: &mut [Child]) {
         let states = std::mem::take(&mut self.states);
         let mut safe = 0;
         for place in 0..self.fresh.len() {
+            if safe >= SAFE_ACTIONS && states.len() > FEW_ACTIONS {
+                break;
+            }
             let index = self.fresh[place].0;
             let state = &states[index];
             self.game.legal_actions(state, &mut self.actions);
-            self.fresh[place].1 = self.actions.len();
+            if states.len() <= FEW_ACTIONS {
+                self.fresh[place].1 = self.actions.len();
+            }
             if safe < SAFE_ACTIONS && self.has_plain_win(state) {
                 let outcome = Outcome::win(self.game.mover(state));
                 children[index].finding = Finding::Settled(Proven::exactly(outcome, 1));

@@ -27,6 +27,8 @@ const PATIENCE: f32 = 1e9;
 const PATIENCE_WITH_CIRCLES: f32 = 3.0;
 /// Most positions are settled by fewer expansions than this, which is quicker than mapping them.
 const WORK_BEFORE_SYMMETRIES: u64 = 4;
+/// The expansions under a child after which its siblings are looked up again.
+const WORK_BEFORE_SECOND_LOOK: u64 = 16;
 /// How far back a line is searched for the same position.
 const LONGEST_CIRCLE: usize = 256;
 /// A search that has forgotten its whole table this many times over is mostly doing old work again.
@@ -222,7 +224,20 @@ impl<G: Game> ProofSearch<G> {
             }
             Finding::Open(costs) => self.table.keep_costs(&frame.keys, question, costs, work),
         }
+        if work >= WORK_BEFORE_SECOND_LOOK {
+            self.look_up_again(question);
+        }
         finding
+    }
+
+    /// The search of one child of the top frame may have settled others on its way.
+    fn look_up_again(&mut self, question: Question) {
+        let Some(frame) = self.frames.last() else { return };
+        for child in self.children[frame.first_child..].iter_mut().filter(|child| child.is_open()) {
+            if let Some(settled @ Finding::Settled(_)) = self.table.find(&child.keys, question) {
+                child.finding = settled;
+            }
+        }
     }
 
     /// Once the top frame has proved to be real work, drops its actions that mirror others, and looks for a proof of an
