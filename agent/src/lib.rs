@@ -48,7 +48,7 @@ pub mod plumbing {
     };
     pub use crate::bot::{ExportFormat, serialize_tensors};
     pub use crate::given_effort::{GivenEffort, WorkUnit};
-    pub use crate::loopholes::find_loopholes;
+    pub use crate::loopholes::{GameEnd, find_loopholes, one_length, wins_by_giving_away};
     pub use crate::luck::{Appraiser, AppraisingNetwork};
     pub use crate::network::{
         Aligned, Architecture, Network, NetworkEvaluator, PolicyRows, QuantisedNetwork, RowSet, TensorSlot,

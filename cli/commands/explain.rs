@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use evenboard_agent::plumbing::is_bot_file;
-use evenboard_env::{Catalogue, Game};
-use evenboard_eval::plumbing::{Explanation, Opening, SetUps};
-use evenboard_support::words::counted;
+use evenboard_env::{Catalogue, Game, Player};
+use evenboard_eval::plumbing::{Explanation, Names, Opening, SetUps};
 use evenboard_train::plumbing::{ExplainRequest, Explained, run_explain};
 
 use crate::arguments::{ForceArg, ThreadsArg, game_in};
@@ -58,59 +57,68 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         &Terminal::new(0),
     )?;
     output.print(&explained, || {
-        let Explained { explanation, report } = &explained;
+        let Explained { explanation, report, names } = &explained;
         let page = report
             .as_ref()
             .map_or("Add --out FILE.html for pictures and games to step through.".to_owned(), |page| {
                 format!("Report: {page}")
             });
-        format!("{}{page}", text(explanation))
+        format!("{}{page}", text(explanation, names))
     })
 }
 
-fn text(explanation: &Explanation) -> String {
-    let Explanation { variant, games, agents, white, .. } = explanation;
-    let players =
-        if let [agent] = &agents[..] { agent.clone() } else { counted(agents.len() as u64, "player") };
-    let score = white.map(|white| format!(" White scores {}.", white.words())).unwrap_or_default();
+fn text(explanation: &Explanation, names: &Names) -> String {
+    let score =
+        explanation.white.map(|white| format!(" The score was {} for {}.", white.words(), names.white()));
     let lines = |lines: Vec<String>| lines.into_iter().map(|line| line + "\n").collect::<String>();
+    let (serious, slight): (Vec<_>, Vec<_>) = explanation.warnings.iter().partition(|flaw| flaw.is_serious());
+    let warnings = serious.iter().map(|flaw| &flaw.text).chain(&explanation.cautions);
+    let notes = slight.iter().map(|flaw| &flaw.text).chain(&explanation.notes);
     let parts = [
-        format!("{variant}: {} by {players}.{score}\n", counted(*games, "game")),
-        lines(explanation.warnings.iter().map(|flaw| format!("warning: {}", flaw.text)).collect()),
-        lines(explanation.points()),
-        openings(&explanation.openings),
-        lines(explanation.setups.iter().flat_map(setups).collect()),
-        lines(explanation.notes.iter().map(|note| format!("note: {note}")).collect()),
+        format!(
+            "{}: {}.{} {}\n",
+            explanation.variant,
+            explanation.source(),
+            score.unwrap_or_default(),
+            names.introduction()
+        ),
+        lines(explanation.points(names)),
+        lines(warnings.map(|warning| format!("warning: {warning}")).collect()),
+        openings(&explanation.openings, names),
+        lines(explanation.setups.iter().flat_map(|found| setups(found, names)).collect()),
+        lines(notes.map(|note| format!("note: {note}")).collect()),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).map(|part| part + "\n").collect()
 }
 
-fn openings(first_moves: &[Opening]) -> String {
+fn openings(first_moves: &[Opening], names: &Names) -> String {
     let row = |opening: &Opening| {
-        let answer =
-            opening.best_answer.as_ref().map(|answer| format!("{}: {}", answer.action, answer.white.words()));
+        let answer = opening.best_answer.as_ref();
         [
             opening.moves.join(" "),
             percent(opening.share),
             opening.white.map(|white| white.words()).unwrap_or_default(),
-            answer.unwrap_or_default(),
+            answer.map(|answer| answer.action.clone()).unwrap_or_default(),
+            answer.map(|answer| percent(answer.white.score)).unwrap_or_default(),
         ]
     };
     let lines = first_moves.iter().flat_map(Opening::lines);
     let rows: Vec<_> =
         lines.filter(|line| line.moves.len() == 1 || line.share >= LEAST_SHARE_SHOWN).map(row).collect();
     if rows.is_empty() {
-        String::new()
-    } else {
-        table(["opening", "played", "White scores", "Black's best answer"], rows)
+        return String::new();
     }
+    let score = format!("score for {}", names.white());
+    let answer = format!("best answer for {}", names.side(Player::Black));
+    let score_then = format!("then for {}", names.white());
+    table(["opening", "played", &score, &answer, &score_then], rows)
 }
 
-fn setups(found: &SetUps) -> [String; 2] {
+fn setups(found: &SetUps, names: &Names) -> [String; 2] {
     [("best", &found.best), ("worst", &found.worst)].map(|(name, set_up)| {
         format!(
-            "Looked {name} for {}, and scores {}: {}",
-            found.side,
+            "The set-up that looked {name} for {} scores {}: {}",
+            names.side(found.side),
             set_up.own.words(),
             set_up.actions.join(" ")
         )

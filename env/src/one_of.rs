@@ -72,6 +72,7 @@ macro_rules! methods_of {
     (Notation, #[$inline:meta] $vis:vis, $state:ident, $forward:ident, $wrap:ident) => {
         $crate::one_of::forwarded! {
             #[inline(never)] $vis, Notation of the game by $forward:
+            fn ending_rules() -> Vec<$crate::view::EndingRule>;
             fn special_rules() -> &[&'static str];
         }
         $crate::one_of::forwarded! {

@@ -44,8 +44,8 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub mod plumbing {
     pub use crate::balance::balance_so_far;
     pub use crate::explain::{
-        Answer, Example, Explanation, Flaw, FlawKind, Games, Opening, PieceValue, ScoreEstimate, SetUp,
-        SetUps, SquareMap, explain,
+        Answer, Example, Explanation, Flaw, FlawKind, Games, Milestone, Names, Opening, PieceValue,
+        ScoreEstimate, SetUp, SetUps, SquareMap, explain,
     };
     pub use crate::matches::learning_curve::{EloPoint, elo_curve};
     pub use crate::matches::match_so_far;

@@ -7,6 +7,15 @@ pub fn percent(score: f64) -> String {
     format!("{:.1}%", 100.0 * score)
 }
 
+/// A share in whole percent, which is `0%` or `100%` only if it is exactly so.
+pub fn whole_percent(share: f64) -> String {
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "under 1%".to_owned(),
+        100.0 if share < 1.0 => "over 99%".to_owned(),
+        rounded => format!("{rounded:.0}%"),
+    }
+}
+
 /// An interval of fractions as percentages.
 pub fn percent_range([low, high]: [f64; 2]) -> String {
     format!("{} to {}", percent(low), percent(high))
@@ -43,6 +52,12 @@ pub fn size(bytes: u64) -> String {
 /// `1 bot` or `2 bots`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text` with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// `a`, `a and b` or `a, b and c`.

@@ -1,12 +1,13 @@
 //! What a searching agent finds amiss in a game's rules, beyond what random play shows.
 
 mod copying;
+mod patterns;
 
 use std::time::{Duration, Instant};
 
-use evenboard_env::plumbing::{Review, Warning};
-use evenboard_env::view::View;
-use evenboard_env::{Game, GameRng, Outcome, Player, Turn};
+use evenboard_env::plumbing::Review;
+use evenboard_env::{Game, GameRng, Turn};
+pub use patterns::{GameEnd, one_length, wins_by_giving_away};
 
 use crate::{Agent, AgentError, Contestant};
 
@@ -20,14 +21,6 @@ const MAX_SIMULATIONS: f64 = 1000.0;
 const PATIENCE: Duration = Duration::from_secs(15);
 /// Fewer games show no pattern.
 const MIN_GAMES: usize = 6;
-
-struct Played {
-    outcome: Outcome,
-    ending: &'static str,
-    actions: usize,
-    /// Each side's pieces at the end.
-    pieces: [usize; 2],
-}
 
 /// Lets a searching agent play the game of `review`, and brings its warnings up to date.
 pub fn find_loopholes<G: Game>(game: &G, review: &mut Review, seed: u64) -> Result<(), AgentError> {
@@ -49,9 +42,10 @@ pub fn find_loopholes<G: Game>(game: &G, review: &mut Review, seed: u64) -> Resu
         .warnings
         .retain(|warning| games.iter().all(|played| warning.awaited_ending != Some(played.ending)));
     if count >= MIN_GAMES {
-        let at_start = pieces(&game.view(&game.start()));
-        let found = [giveaway_warning(&games, at_start, review), fixed_length_warning(&games, review)];
-        review.warnings.extend(found.into_iter().flatten());
+        review.warnings.extend(wins_by_giving_away(game, &games));
+        if review.mean_length == games[0].actions as f64 {
+            review.warnings.extend(one_length(game, &games));
+        }
     }
     review.warnings.extend(copying::warning(game, &mut *agent, count, &mut rng)?);
     Ok(())
@@ -63,19 +57,12 @@ fn play<G: Game>(
     agent: &mut dyn Agent<G>,
     rng: &mut GameRng,
     deadline: Instant,
-) -> Result<Option<Played>, AgentError> {
+) -> Result<Option<GameEnd>, AgentError> {
     let mut state = game.start();
     let mut actions = 0;
     while Instant::now() < deadline {
         let action = match game.turn(&state) {
-            Turn::Over(outcome) => {
-                return Ok(Some(Played {
-                    outcome,
-                    ending: game.ending(&state),
-                    actions,
-                    pieces: pieces(&game.view(&state)),
-                }));
-            }
+            Turn::Over(outcome) => return Ok(Some(GameEnd::new(game, &state, outcome, actions))),
             Turn::Chance => game.random_action(&state, rng, &mut Vec::new()),
             Turn::Player(_) => agent.act(game, &state, rng)?,
         };
@@ -83,48 +70,4 @@ fn play<G: Game>(
         actions += 1;
     }
     Ok(None)
-}
-
-fn pieces(view: &View) -> [usize; 2] {
-    let owned = || view.pieces.iter().map(|placed| placed.piece).filter(|piece| !piece.is_neutral);
-    Player::BOTH.map(|side| owned().filter(|piece| piece.side == side).count())
-}
-
-fn giveaway_warning(games: &[Played], at_start: [usize; 2], review: &Review) -> Option<Warning> {
-    let has_given_all = |played: &&Played| {
-        let Some(winner) = Player::BOTH.into_iter().find(|&side| played.outcome == Outcome::win(side)) else {
-            return false;
-        };
-        let [winner_has, loser_has] = [winner, !winner].map(|side| played.pieces[side.index()]);
-        let is_meant = review.shedding_endings.contains(&played.ending);
-        at_start[winner.index()] >= 3 && winner_has <= 1 && winner_has < loser_has && !is_meant
-    };
-    let given: Vec<_> = games.iter().filter(has_given_all).collect();
-    (2 * given.len() > games.len()).then(|| {
-        let message = format!(
-            "In {} of {} searched games the winner gave away all its pieces, or all but one, and won by `{}`. If that is not \
-             meant, let a side lose when it has too few, with [endings.extinction].",
-            given.len(),
-            games.len(),
-            given[0].ending
-        );
-        Warning::new("wins-by-giving-away", message)
-    })
-}
-
-/// A game that fills its board and then counts is meant to have one length.
-fn fixed_length_warning(games: &[Played], review: &Review) -> Option<Warning> {
-    let first = &games[0];
-    let is_alike = |played: &Played| {
-        played.actions == first.actions && !review.counting_endings.contains(&played.ending)
-    };
-    let is_random_alike = review.mean_length == first.actions as f64;
-    (is_random_alike && games.iter().all(is_alike)).then(|| {
-        let message = format!(
-            "Every game lasts {} actions, however well it is played, and ends by `{}`. The result may follow from that number \
-             alone: give the players a way to end it sooner.",
-            first.actions, first.ending
-        );
-        Warning::new("one-length", message)
-    })
 }

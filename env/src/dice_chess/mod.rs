@@ -18,7 +18,7 @@ use options::{Goal, Options};
 use crate::chess::{Kind, Manner, Move, Picker};
 use crate::encoding::{Layout, Relabelling};
 use crate::notation::dialects;
-use crate::view::{ActionView, View};
+use crate::view::{ActionView, EndingRole, EndingRule, View};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, GameRng, Notation, Observation, Outcome,
     Player, Rules, Schema, Turn, Variant,
@@ -183,15 +183,22 @@ impl Notation for DiceChess {
     }
 
     fn ending(&self, state: &State) -> &'static str {
-        match (state.phase, self.options.goal) {
-            (Phase::Over(_, Ending::Stalemate), _) => "stalemate",
-            (Phase::Over(_, Ending::Blocked), _) => "blocked",
-            (Phase::Over(_, Ending::QuietLimit), _) => "quiet-limit",
-            (_, Goal::Checkmate) => "checkmate",
-            (_, Goal::CaptureKing) => "king-captured",
-            (_, Goal::Throne) => "throne",
-            (_, Goal::HomeRow) => "home-row",
+        match state.phase {
+            Phase::Over(_, Ending::Stalemate) => "stalemate",
+            Phase::Over(_, Ending::Blocked) => "blocked",
+            Phase::Over(_, Ending::QuietLimit) => "quiet-limit",
+            _ => view::goal_name(self.options.goal),
         }
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        let compares_scores = self.options.goal == Goal::HomeRow;
+        vec![
+            EndingRule::new(view::goal_name(self.options.goal), EndingRole::Goal),
+            EndingRule::new("stalemate", EndingRole::Blocked),
+            EndingRule { name: "blocked", role: EndingRole::Blocked, compares_scores },
+            EndingRule { name: "quiet-limit", role: EndingRole::Limit, compares_scores },
+        ]
     }
 
     fn view(&self, state: &State) -> View {

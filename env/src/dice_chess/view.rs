@@ -62,6 +62,15 @@ pub(super) fn of_action(game: &DiceChess, state: &State, action: Action) -> Acti
 }
 
 /// Shows what belongs to the side that `board` is seen by.
+pub(super) fn goal_name(goal: Goal) -> &'static str {
+    match goal {
+        Goal::Checkmate => "checkmate",
+        Goal::CaptureKing => "king-captured",
+        Goal::Throne => "throne",
+        Goal::HomeRow => "home-row",
+    }
+}
+
 fn show_side(game: &DiceChess, board: &Board, phase: Phase, view: &mut View) {
     let (goal, frozen) = (game.options.goal, game.frozen(board) & board.own);
     let in_check = goal == Goal::Checkmate && phase != Phase::Placing && board.in_check();

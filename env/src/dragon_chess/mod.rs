@@ -21,7 +21,7 @@ pub(crate) use options::SPEC;
 use crate::chess::{Manner, Move};
 use crate::encoding::{Layout, Relabelling};
 use crate::notation::dialects;
-use crate::view::{ActionView, View};
+use crate::view::{ActionView, EndingRole, EndingRule, View};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, GameRng, Notation, Observation, Outcome,
     Player, Rules, Schema, Turn, Variant,
@@ -239,6 +239,16 @@ impl Notation for DragonChess {
             Phase::Over(_, Ending::Stalemate) => "stalemate",
             _ => "quiet-limit",
         }
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        let mut rules = vec![
+            EndingRule::new("king-captured", EndingRole::Goal),
+            EndingRule::new("stalemate", EndingRole::Blocked),
+            EndingRule::new("quiet-limit", EndingRole::Limit),
+        ];
+        rules.extend(self.options.strict.then(|| EndingRule::new("checkmate", EndingRole::Goal)));
+        rules
     }
 
     fn view(&self, state: &State) -> View {

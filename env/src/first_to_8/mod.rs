@@ -20,7 +20,7 @@ use playout::Playout;
 use crate::encoding::Relabelling;
 use crate::geometry::Geometry;
 use crate::notation::dialects;
-use crate::view::{ActionView, Square, View};
+use crate::view::{ActionView, EndingRole, EndingRule, Square, View};
 use crate::{
     Action, ActionShape, Encode, Encoding, EnvError, GameRng, Notation, Observation, Outcome,
     PATTERNS_PER_ACTION, PatternRule, Player, Rules, Schema, Turn, Variant,
@@ -267,6 +267,11 @@ impl Notation for FirstTo8 {
 
     fn ending(&self, state: &State) -> &'static str {
         if self.arrived(state).iter().any(|&men| men >= self.options.target) { "target" } else { "count" }
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        let count = EndingRule { name: "count", role: EndingRole::Blocked, compares_scores: true };
+        vec![EndingRule::new("target", EndingRole::Goal), count]
     }
 
     fn view(&self, state: &State) -> View {

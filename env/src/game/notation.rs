@@ -1,7 +1,7 @@
 use super::rules::Rules;
 use super::types::Action;
 use crate::EnvError;
-use crate::view::{ActionView, View};
+use crate::view::{ActionView, EndingRule, View};
 
 /// How a game is written down and shown to people.
 pub trait Notation: Rules {
@@ -37,6 +37,12 @@ pub trait Notation: Rules {
     /// A short name for the rule that ended a finished game, such as `checkmate`.
     fn ending(&self, _state: &Self::State) -> &'static str {
         "end"
+    }
+
+    /// What each [ending](Self::ending) is for. Reports use it to tell a goal that is never reached, or a game that
+    /// runs into a limit. It may be left empty.
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        Vec::new()
     }
 
     /// Short names of the special rules whose use is worth counting, such as `multi-jump`. At most 32.

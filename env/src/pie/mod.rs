@@ -2,7 +2,7 @@
 
 mod encoding;
 
-use crate::view::{ActionView, View, title};
+use crate::view::{ActionView, EndingRule, View, title};
 use crate::{
     Action, ActionParts, ActionShape, Encode, Encoding, EnvError, Game, GameRng, Notation, Observation,
     Outcome, PATTERNS_PER_ACTION, PatternRule, Player, Rules, Schema, Turn, Variant,
@@ -216,6 +216,10 @@ impl<G: Game> Notation for Pie<G> {
 
     fn ending(&self, state: &Self::State) -> &'static str {
         self.game.ending(&state.inner)
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        self.game.ending_rules()
     }
 
     fn special_rules(&self) -> &[&'static str] {

@@ -10,7 +10,7 @@ use super::{notation, special_rules};
 use crate::native::natively;
 use crate::notation::dialects;
 use crate::one_of::prelude::*;
-use crate::view::Drawing;
+use crate::view::{Drawing, EndingRule};
 
 /// Makes encoding 1, if the game has it.
 pub type FirstEncoder<const N: usize> = fn(&Arc<Engine<N>>, &Arc<Evaluation<N>>) -> Option<Encoder<N>>;
@@ -191,6 +191,10 @@ impl<const N: usize> Notation for BoardGame<N> {
 
     fn ending(&self, state: &State<N>) -> &'static str {
         self.engine.ending_name(state)
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        notation::ending_rules(&self.engine.rules)
     }
 
     fn special_rules(&self) -> &[&'static str] {

@@ -27,7 +27,7 @@ pub struct DrawnCell {
     pub centre: Point,
     /// 0 for light, 1 for dark, and 2 for the third shade that hexagons need.
     pub shade: u8,
-    /// The cell that is to Black what this one is to White.
+    /// The cell that is to White what this one is to Black, such as its mirror image in chess.
     pub opposite: Square,
     /// The number by which draughts players know it.
     #[serde(skip_serializing_if = "Option::is_none")]

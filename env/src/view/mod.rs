@@ -216,6 +216,37 @@ impl ActionView {
     }
 }
 
+/// A rule that can end a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EndingRule {
+    /// As [`Notation::ending`](crate::Notation::ending) gives it.
+    pub name: &'static str,
+    /// What it is for.
+    pub role: EndingRole,
+    /// Whether the higher count or score then wins.
+    pub compares_scores: bool,
+}
+
+impl EndingRule {
+    /// One that compares no scores.
+    pub fn new(name: &'static str, role: EndingRole) -> Self {
+        Self { name, role, compares_scores: false }
+    }
+}
+
+/// What an ending is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EndingRole {
+    /// The players aim for it.
+    Goal,
+    /// They aim for it by losing their pieces.
+    Giveaway,
+    /// Play cannot go on, as when a side has no move.
+    Blocked,
+    /// It stops a game that goes on too long, or repeats itself.
+    Limit,
+}
+
 /// A side's name at the start of a sentence.
 pub fn title(side: Player) -> &'static str {
     ["White", "Black"][side.index()]

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use evenboard_agent::Contestant;
-use evenboard_agent::plumbing::forced_win_within;
-use evenboard_env::view::title;
+use evenboard_agent::plumbing::{GameEnd, forced_win_within, one_length, wins_by_giving_away};
+use evenboard_env::view::EndingRole;
 use evenboard_env::{Game, GameRng, Outcome, Player};
-use evenboard_support::words::{counted, percent, percent_range};
+use evenboard_support::words::{counted, listed, percent, percent_range};
 
+use super::names::{Names, quoted, words_at};
 use super::openings::commonest;
-use super::results::{Flaw, FlawKind, PieceValue};
+use super::results::{Example, Flaw, FlawKind, PieceValue};
 use super::sampler::Sampler;
 use super::trace::{GameTrace, Kind};
 use crate::{EvalError, MatchResult, Record, play_match};
@@ -35,52 +36,55 @@ fn share(part: usize, traces: &[GameTrace]) -> f64 {
     part as f64 / traces.len() as f64
 }
 
-pub(super) fn proven_win<G: Game>(game: &G, games: u64) -> Option<Flaw> {
-    let (winner, line) =
+/// The warning, and the game that shows it.
+pub(super) fn proven_win<G: Game>(game: &G, names: &Names, games: u64) -> Option<(Flaw, Example)> {
+    let (winner, actions) =
         forced_win_within(game, &game.start(), (POSITIONS_PER_GAME * games).max(MIN_POSITIONS))?;
-    let line = Record::new(game, &game.start(), &line, ["", ""]).actions;
+    let words: Vec<_> = (0..actions.len()).map(|index| words_at(game, &actions, index)).collect();
+    let line = Record::new(game, &game.start(), &actions, ["", ""]).actions;
     let text = format!(
-        "{} wins by force, whatever the opponent does. Against the longest defence: {}.",
-        title(winner),
-        line.join(" ")
+        "{} can force a win, whatever the opponent does. Against the longest defence: {}.",
+        names.title(winner),
+        words.join(", ")
     );
-    Some(Flaw { line, ..Flaw::new(FlawKind::ForcedOpening, text) })
+    let title = format!("The forced win for {}", names.side(winner));
+    let example = Example { title, actions: line.clone(), result: Outcome::win(winner) };
+    Some((Flaw { line, ..Flaw::new(FlawKind::ForcedOpening, text) }, example))
 }
 
-pub(super) fn dominant_opening(traces: &[GameTrace]) -> Option<Flaw> {
-    let won_by = |side| traces.iter().filter(move |trace| trace.played.outcome == Outcome::win(side));
-    let winner =
-        Player::BOTH.into_iter().find(|&side| share(won_by(side).count(), traces) >= ONE_WINNER_SHARE);
-    let (line, games) = commonest(traces.iter())?;
+/// A game's opening as action texts, and in words.
+fn opening_of<G: Game>(game: &G, trace: &GameTrace) -> (Vec<String>, String) {
+    let words = trace.opening.iter().map(|played| words_at(game, &trace.played.actions, played.index));
+    (trace.opening.iter().map(|played| played.text.clone()).collect(), Vec::from_iter(words).join(", "))
+}
+
+pub(super) fn dominant_opening<G: Game>(game: &G, names: &Names, traces: &[GameTrace]) -> Option<Flaw> {
+    let wins = |side| traces.iter().filter(|trace| trace.played.outcome == Outcome::win(side)).count();
+    let winner = Player::BOTH.into_iter().find(|&side| share(wins(side), traces) >= ONE_WINNER_SHARE);
+    let (trace, games) = commonest(traces.iter())?;
+    let (line, words) = opening_of(game, trace);
     let all = traces.len();
-    let text = match winner {
-        Some(side) => format!(
-            "{} wins {} of {all} games, so there may be a forced win. The commonest opening is {}.",
-            title(side),
-            won_by(side).count(),
-            line.join(" ")
-        ),
-        None if share(games, traces) >= ONE_OPENING_SHARE => format!(
-            "{games} of {all} games begin with {}, in some order or with like pieces. The opening is forced, or these players know no other.",
-            line.join(" ")
-        ),
-        None => return None,
-    };
-    Some(Flaw { line, ..Flaw::new(FlawKind::ForcedOpening, text) })
+    let flaw = |text| Flaw { line, ..Flaw::new(FlawKind::ForcedOpening, text) };
+    match winner {
+        Some(side) => {
+            Some(flaw(format!("{} won {} of the {all} games.", names.title(side), wins(side))).about(side))
+        }
+        None if share(games, traces) >= ONE_OPENING_SHARE => Some(flaw(format!(
+            "{games} of {all} games begin with the same moves, in some order or with like pieces: {words}. The opening is \
+             forced, or these players know no other."
+        ))),
+        None => None,
+    }
 }
 
-pub(super) fn quick_games(traces: &[GameTrace]) -> Option<Flaw> {
+pub(super) fn quick_games<G: Game>(game: &G, traces: &[GameTrace]) -> Option<Flaw> {
     let quick =
         || traces.iter().filter(|trace| trace.moves <= QUICK_MOVES && trace.played.outcome != Outcome::Draw);
     let games = quick().count();
-    let (mut line, times) = commonest(quick())?;
-    if times < MIN_GAMES_FOR_A_PATTERN {
-        line.clear();
-    }
-    let how = if line.is_empty() {
-        "in many ways".to_owned()
-    } else {
-        format!("{times} of them after {}", line.join(" "))
+    let (trace, times) = commonest(quick())?;
+    let (line, how) = match opening_of(game, trace) {
+        _ if times < MIN_GAMES_FOR_A_PATTERN => (Vec::new(), "in many ways".to_owned()),
+        (line, words) => (line, format!("{times} of them after {words}")),
     };
     let text =
         format!("{games} of {} games are won within {} moves a side, {how}.", traces.len(), QUICK_MOVES / 2);
@@ -89,22 +93,48 @@ pub(super) fn quick_games(traces: &[GameTrace]) -> Option<Flaw> {
 
 pub(super) fn shuffling(traces: &[GameTrace]) -> Option<Flaw> {
     let shuffled: Vec<_> = traces.iter().filter(|trace| trace.is_shuffled).collect();
-    let limits: BTreeSet<_> = shuffled.iter().map(|trace| trace.ending).collect();
+    let limits: BTreeSet<_> = shuffled.iter().map(|trace| quoted(trace.end.ending)).collect();
     let text = format!(
-        "In {} of {} games the pieces go to and fro until a limit ends it ({}). {} of those are drawn.",
+        "In {} of {} games the pieces go to and fro until the rule {} stops them. {} of those are drawn.",
         shuffled.len(),
         traces.len(),
-        Vec::from_iter(limits).join(", "),
+        Vec::from_iter(limits).join(" or "),
         shuffled.iter().filter(|trace| trace.played.outcome == Outcome::Draw).count()
     );
     (share(shuffled.len(), traces) >= COMMON_SHARE).then(|| Flaw::new(FlawKind::Shuffling, text))
 }
 
+/// Games that begin at random must agree on the length, since good players alone may repeat one line.
+pub(super) fn loopholes<G: Game>(game: &G, plain: &[GameTrace], varied: &[GameTrace]) -> Vec<Flaw> {
+    let ends: Vec<GameEnd> = plain.iter().chain(varied).map(|trace| trace.end).collect();
+    let found = [
+        (FlawKind::WinsByGivingAway, wins_by_giving_away(game, &ends[..plain.len()])),
+        (FlawKind::OneLength, one_length(game, &ends)),
+    ];
+    found.into_iter().filter_map(|(kind, warning)| Some(Flaw::new(kind, warning?.message))).collect()
+}
+
+/// A goal that the better side always prevents is doing its work, so games that begin at random must miss it too.
+pub(super) fn idle_goals<G: Game>(game: &G, all: &[GameTrace]) -> Option<Flaw> {
+    let rules = game.ending_rules();
+    let goals = rules.iter().filter(|rule| matches!(rule.role, EndingRole::Goal | EndingRole::Giveaway));
+    let goals: Vec<_> = goals.map(|rule| rule.name).collect();
+    let reached = all.iter().filter(|trace| goals.contains(&trace.end.ending)).count();
+    let text = format!(
+        "The goal is {} reached: {} ended {reached} of {} games, so the other endings decide.",
+        if reached == 0 { "never" } else { "hardly ever" },
+        listed(&goals.iter().copied().map(quoted).collect::<Vec<_>>()),
+        all.len()
+    );
+    let first = goals.first()?;
+    (share(reached, all) < IDLE_SHARE).then(|| Flaw::new(FlawKind::IdleGoal, text).about(first))
+}
+
 pub(super) fn idle_pieces(traces: &[GameTrace], values: &BTreeMap<String, PieceValue>) -> Vec<Flaw> {
-    let endings: BTreeSet<_> = traces.iter().map(|trace| trace.ending).collect();
+    let endings: BTreeSet<_> = traces.iter().map(|trace| trace.end.ending).collect();
     // A piece such as a flag never acts, but its capture ends the game.
     let is_objective = |kind: Kind| {
-        let ends_so = |ending| traces.iter().filter(move |trace| trace.ending == ending);
+        let ends_so = |ending| traces.iter().filter(move |trace| trace.end.ending == ending);
         endings.iter().any(|&ending| ends_so(ending).all(|trace| trace.last_victims.contains(kind)))
     };
     let flaw = |&kind: &Kind| {
@@ -117,18 +147,18 @@ pub(super) fn idle_pieces(traces: &[GameTrace], values: &BTreeMap<String, PieceV
             counted(traces.len() as u64, "game")
         );
         (share(active, traces) < IDLE_SHARE && !counts && !is_objective(kind))
-            .then(|| Flaw { subject: Some(kind.to_owned()), ..Flaw::new(FlawKind::IdlePiece, text) })
+            .then(|| Flaw::new(FlawKind::IdlePiece, text).about(kind))
     };
-    // If there is only one kind of piece, it must matter.
-    let kinds = &traces[0].first_material;
-    kinds.keys().filter(|_| kinds.len() > 1).filter_map(flaw).collect()
+    // A side's only kind of piece must matter.
+    let is_alone = |kind: &Kind| Player::BOTH.into_iter().any(|side| traces[0].kinds_of(side).eq([*kind]));
+    traces[0].first_material.keys().filter(|kind| !is_alone(kind)).filter_map(flaw).collect()
 }
 
 pub(super) fn idle_rules<G: Game>(game: &G, traces: &[GameTrace]) -> Vec<Flaw> {
     let used = traces.iter().fold(0, |used, trace| used | trace.rules_used);
     let flaw = |(_, &rule): (usize, &&str)| {
-        let text = format!("The rule `{rule}` was never used in {} games.", traces.len());
-        Flaw { subject: Some(rule.to_owned()), ..Flaw::new(FlawKind::IdleRule, text) }
+        let text = format!("The rule {} was never used in {} games.", quoted(rule), traces.len());
+        Flaw::new(FlawKind::IdleRule, text).about(rule)
     };
     // A game in code may name rules that this variant lacks, so those count only if random play meets them.
     let is_from_file = game.variant().spec().rules_text().is_some();

@@ -4,6 +4,8 @@
 mod examples;
 mod flaws;
 mod jackknife;
+mod milestones;
+mod names;
 mod openings;
 mod pieces;
 mod regression;
@@ -13,20 +15,22 @@ mod setups;
 mod squares;
 mod trace;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use evenboard_agent::Contestant;
 use evenboard_env::Game;
 use jackknife::{MIN_BOTS, MIN_GAMES, estimate_score};
+pub use names::{Names, action_words, quoted};
 use rayon::prelude::*;
 pub use results::{
-    Answer, Example, Explanation, Flaw, FlawKind, Opening, PieceValue, ScoreEstimate, SetUp, SetUps,
-    SquareMap,
+    Answer, Example, Explanation, Flaw, FlawKind, Milestone, Opening, PieceValue, ScoreEstimate, SetUp,
+    SetUps, SquareMap,
 };
 use sampler::Sampler;
 use trace::GameTrace;
 
 use crate::play::arena::PlayedGame;
+use crate::play::repeats::are_repetitive;
 use crate::records::agent_names::short_agent_names;
 use crate::{EvalError, Schedule, VERSION};
 
@@ -55,25 +59,33 @@ pub fn explain<G: Game>(
     seed: u64,
     watch: &(dyn Fn(&str, Schedule) -> Schedule + Sync),
 ) -> Result<Explanation, EvalError> {
-    let names = short_agent_names(&players.iter().map(Contestant::name).collect::<Vec<_>>());
+    let agents = short_agent_names(&players.iter().map(Contestant::name).collect::<Vec<_>>());
     let players: Vec<_> =
-        players.iter().zip(&names).map(|(player, name)| player.clone().renamed(name)).collect();
+        players.iter().zip(&agents).map(|(player, name)| player.clone().renamed(name)).collect();
+    let cautions: BTreeSet<_> =
+        players.iter().filter_map(Contestant::note).map(|note| format!("{note}.")).collect();
     let sampler = Sampler { game, players: &players, seed, watch };
     let games = number_of_games(&sampler, games)?;
+    let names = Names::of(game);
+    let (forced_win, its_game) = flaws::proven_win(game, &names, games).unzip();
     let mut explanation = Explanation {
         variant: game.variant().to_string(),
-        agents: names,
+        agents,
         games,
         white: None,
         endings: Vec::new(),
-        warnings: Vec::from_iter(flaws::proven_win(game, games)),
+        results: Vec::new(),
+        finishers: BTreeMap::new(),
+        milestones: Vec::new(),
+        warnings: Vec::from_iter(forced_win),
         openings: Vec::new(),
         piece_unit: None,
         piece_values: BTreeMap::new(),
         squares: Vec::new(),
         setups: Vec::new(),
-        examples: Vec::new(),
+        examples: Vec::from_iter(its_game),
         notes: Vec::new(),
+        cautions: Vec::from_iter(cautions),
         seed,
         version: VERSION.to_owned(),
     };
@@ -87,14 +99,16 @@ pub fn explain<G: Game>(
         games.into_par_iter().map(|played| GameTrace::new(game, played)).collect::<Vec<_>>()
     };
     let plain = read(sampler.play(sampler.schedule("games", games), None)?);
-    add_game_findings(&sampler, &plain, &mut explanation)?;
+    add_game_findings(&sampler, &names, &plain, &mut explanation)?;
     let opening_generator = |opening_id: u64, rng: &mut _| {
         sampler.varied(&plain[opening_id as usize].played.actions, VARIED_MOVES, rng)
     };
     let varied = read(sampler.play(sampler.schedule("varied games", games), Some(&opening_generator))?);
     add_pieces_and_squares(game, &varied, &mut explanation);
+    explanation.warnings.extend(flaws::loopholes(game, &plain, &varied));
     let all: Vec<_> = plain.into_iter().chain(varied).collect();
     if all.len() >= flaws::MIN_GAMES_FOR_NEVER {
+        explanation.warnings.extend(flaws::idle_goals(game, &all));
         explanation.warnings.extend(flaws::idle_pieces(&all, &explanation.piece_values));
         explanation.warnings.extend(flaws::idle_rules(game, &all));
     } else {
@@ -131,27 +145,35 @@ fn number_of_games<G: Game>(sampler: &Sampler<G>, games: Games) -> Result<u64, E
 /// What the games from the exact start show.
 fn add_game_findings<G: Game>(
     sampler: &Sampler<G>,
+    names: &Names,
     traces: &[GameTrace],
     explanation: &mut Explanation,
 ) -> Result<(), EvalError> {
-    let Explanation { white, endings, warnings, openings, examples, notes, .. } = explanation;
-    *white = estimate_score(
+    let game = sampler.game;
+    explanation.white = estimate_score(
         &traces.iter().map(|trace| (trace.played.seating, trace.white_score())).collect::<Vec<_>>(),
     );
-    let mut counts = BTreeMap::<_, f64>::new();
-    traces.iter().for_each(|trace| *counts.entry(trace.ending).or_default() += 1.0);
-    endings.extend(counts.into_iter().map(|(name, games)| (name.to_owned(), games / traces.len() as f64)));
-    endings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    explanation.results = examples::endings(traces);
+    explanation.endings = explanation.results.iter().map(|end| (end.ending.clone(), end.share)).collect();
+    explanation.finishers = examples::finishers(traces);
+    explanation.milestones = milestones::milestones(traces);
+    explanation.openings = openings::openings(game, traces, sampler.players.len());
+    explanation.examples.extend(examples::examples(game, names, traces));
+
+    let Explanation { warnings, openings, notes, cautions, .. } = explanation;
     if warnings.is_empty() {
-        warnings.extend(flaws::dominant_opening(traces));
+        warnings.extend(flaws::dominant_opening(game, names, traces));
     }
-    warnings.extend(
-        [flaws::quick_games(traces), flaws::shuffling(traces), flaws::luck(sampler, traces)?]
-            .into_iter()
-            .flatten(),
-    );
-    *openings = openings::openings(traces, sampler.players.len());
-    *examples = examples::examples(sampler.game, traces);
+    warnings.extend(flaws::quick_games(game, traces));
+    warnings.extend(flaws::shuffling(traces));
+    warnings.extend(flaws::luck(sampler, traces)?);
+    let distinct = traces.iter().map(|trace| trace.played.fingerprint()).collect::<BTreeSet<_>>().len();
+    if are_repetitive(distinct as u64, traces.len() as u64) {
+        cautions.push(format!(
+            "Only {distinct} of the {} games differ, so they show few lines of play.",
+            traces.len()
+        ));
+    }
     if sampler.players.len() < MIN_BOTS {
         notes.push("With fewer than three players the intervals are over games, and other players may find otherwise.".to_owned());
     }

@@ -9,7 +9,7 @@ use super::regression::{Row, fit, logistic};
 use super::results::{PieceValue, ScoreEstimate};
 use super::trace::{GameTrace, Kind, Material};
 
-/// A piece is valued only if one side had more of it, for a while, in this many games.
+/// A piece is valued only if its balance was upset, for a while, in this many games.
 const MIN_UNEVEN_GAMES: usize = 30;
 /// The commonest piece is the unit, unless the half-width of its weight is more than this share of it.
 const MAX_UNIT_RELATIVE_ERROR: f64 = 0.5;
@@ -23,21 +23,40 @@ pub(super) struct Valuation {
     pub note: Option<String>,
 }
 
+fn lead(material: &Material, kind: Kind) -> i32 {
+    material.get(kind).map_or(0, |[white, black]| white - black)
+}
+
 /// White's lead in each of `kinds`, followed by the intercept.
 pub(super) fn leads(kinds: &[Kind], material: &Material) -> Vec<(usize, f64)> {
-    let lead = |kind: &Kind| material.get(kind).map_or(0.0, |[white, black]| f64::from(white - black));
-    kinds.iter().map(lead).chain([1.0]).enumerate().filter(|&(_, lead)| lead != 0.0).collect()
+    kinds
+        .iter()
+        .map(|kind| f64::from(lead(material, kind)))
+        .chain([1.0])
+        .enumerate()
+        .filter(|&(_, lead)| lead != 0.0)
+        .collect()
+}
+
+/// For each kind whose balance varies, the games in which it left its usual value for a while. A lead that a side
+/// always has says nothing about the piece.
+fn uneven_games(traces: &[GameTrace]) -> BTreeMap<Kind, usize> {
+    let positions = || traces.iter().flat_map(|trace| &trace.settled);
+    let kinds: BTreeSet<Kind> = positions().flat_map(Material::keys).copied().collect();
+    let uneven = |kind: Kind| {
+        let mut times = BTreeMap::<i32, usize>::new();
+        positions().for_each(|material| *times.entry(lead(material, kind)).or_default() += 1);
+        let (usual, _) = times.into_iter().max_by_key(|&(_, times)| times)?;
+        let differs = |trace: &&GameTrace| trace.settled.iter().any(|material| lead(material, kind) != usual);
+        Some((kind, traces.iter().filter(differs).count())).filter(|&(_, games)| games > 0)
+    };
+    kinds.into_iter().filter_map(uneven).collect()
 }
 
 pub(super) fn valuation(traces: &[GameTrace]) -> Valuation {
-    let mut uneven = BTreeMap::<Kind, usize>::new();
-    for trace in traces {
-        let kinds = trace.settled.iter().flatten().filter(|(_, [white, black])| white != black);
-        kinds
-            .map(|(&kind, _)| kind)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .for_each(|kind| *uneven.entry(kind).or_default() += 1);
+    let uneven = uneven_games(traces);
+    if uneven.is_empty() {
+        return Valuation::default();
     }
     let kinds: Vec<_> = uneven.keys().copied().collect();
     let is_seen = |kind: &Kind| uneven[kind] >= MIN_UNEVEN_GAMES;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use evenboard_env::{Outcome, Player};
 use serde::{Deserialize, Serialize};
 
+use crate::Ending;
+
 /// How a game is won, as far as some players' games show it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
@@ -18,6 +20,15 @@ pub struct Explanation {
     pub white: Option<ScoreEstimate>,
     /// The rules that ended them with their shares, the commonest first.
     pub endings: Vec<(String, f64)>,
+    /// The same, with who won by each.
+    #[serde(default)]
+    pub results: Vec<Ending>,
+    /// For an ending that one kind of piece usually brings about, that kind.
+    #[serde(default)]
+    pub finishers: BTreeMap<String, String>,
+    /// What the side that goes on to win tends to do first, the most telling first.
+    #[serde(default)]
+    pub milestones: Vec<Milestone>,
     /// What may be wrong with the game.
     pub warnings: Vec<Flaw>,
     /// The common first moves, the commonest first.
@@ -34,6 +45,9 @@ pub struct Explanation {
     pub examples: Vec<Example>,
     /// What is left out since the games cannot support it, as sentences.
     pub notes: Vec<String>,
+    /// Why the games may not speak for the game, as sentences.
+    #[serde(default)]
+    pub cautions: Vec<String>,
     /// The seed.
     pub seed: u64,
     /// Evenboard's version.
@@ -49,11 +63,31 @@ pub struct ScoreEstimate {
     pub interval: [f64; 2],
 }
 
+/// Something that one side does before the other, and how the games then go.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Milestone {
+    /// A count that the rules keep, with the number that is reached; `None` for the first capture.
+    pub count: Option<(String, u32)>,
+    /// The share of the games in which it happens before the last move.
+    pub share: f64,
+    /// The share of those in which White is first.
+    pub white_first: f64,
+    /// The score of the side that is first.
+    #[serde(flatten)]
+    pub leader: ScoreEstimate,
+}
+
 /// The games that began with the same moves, in any order and after any set-up and rolls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Opening {
     /// The moves, in one of their orders.
     pub moves: Vec<String>,
+    /// The last of them, with the game's names for its pieces.
+    #[serde(default)]
+    pub words: Option<String>,
+    /// The actions of one such game up to here, with its set-up and rolls.
+    #[serde(default)]
+    pub example: Vec<String>,
     /// How many games.
     pub games: u64,
     /// Their share of all.
@@ -74,6 +108,9 @@ pub struct Opening {
 pub struct Answer {
     /// The move.
     pub action: String,
+    /// The same, with the game's names for its pieces.
+    #[serde(default)]
+    pub words: Option<String>,
     /// White's score after it.
     #[serde(flatten)]
     pub white: ScoreEstimate,
@@ -122,6 +159,9 @@ pub struct SetUps {
 pub struct SetUp {
     /// The side's own choices.
     pub actions: Vec<String>,
+    /// Those that touch no square, and so show on no board, in words.
+    #[serde(default)]
+    pub words: Vec<String>,
     /// A position that they lead to.
     pub position: String,
     /// The side's score.
@@ -147,7 +187,7 @@ pub struct Flaw {
     pub kind: FlawKind,
     /// The evidence, in words.
     pub text: String,
-    /// The piece or the rule that it is about.
+    /// The piece, the rule, the ending or the winning side that it is about.
     pub subject: Option<String>,
     /// The moves that show it.
     pub line: Vec<String>,
@@ -157,7 +197,7 @@ pub struct Flaw {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FlawKind {
-    /// An opening wins by force, or is played in most games.
+    /// An opening wins by force or is played in most games, or one side wins nearly all of them.
     ForcedOpening,
     /// Many games are won in a few moves.
     QuickGames,
@@ -169,10 +209,25 @@ pub enum FlawKind {
     IdleRule,
     /// Good play hardly beats random play.
     Luck,
+    /// Most games are won by the side that gives its pieces away.
+    WinsByGivingAway,
+    /// Every game has the same length, however it is played.
+    OneLength,
+    /// Games hardly ever end by any of the goals that the rules set.
+    IdleGoal,
 }
 
 impl Flaw {
     pub(super) fn new(kind: FlawKind, text: String) -> Self {
         Self { kind, text, subject: None, line: Vec::new() }
+    }
+
+    pub(super) fn about(self, subject: impl ToString) -> Self {
+        Self { subject: Some(subject.to_string()), ..self }
+    }
+
+    /// Whether it may spoil the game. A piece or a rule that is idle only costs words.
+    pub fn is_serious(&self) -> bool {
+        !matches!(self.kind, FlawKind::IdlePiece | FlawKind::IdleRule)
     }
 }

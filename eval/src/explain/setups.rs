@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use evenboard_env::{Action, Game, GameRng, Player, Turn};
 
 use super::jackknife::estimate_score;
+use super::names::words_at;
 use super::regression::{Row, fit};
 use super::results::{SetUp, SetUps};
 use super::sampler::Sampler;
@@ -41,7 +42,12 @@ pub(super) fn setups<G: Game>(sampler: &Sampler<G>, games: u64) -> Result<Vec<Se
             let own = estimate_score(
                 &played.iter().map(|one| (one.seating, one.outcome.score(side))).collect::<Vec<_>>(),
             );
-            Ok(own.map(|own| SetUp { actions, position: game.position(&state), own }))
+            Ok(own.map(|own| SetUp {
+                actions,
+                words: unseen_choices(game, &played[0], side),
+                position: game.position(&state),
+                own,
+            }))
         };
         if let (Some(best), Some(worst)) = (test("best", 1.0)?, test("worst", -1.0)?) {
             let [one, other] =
@@ -96,6 +102,24 @@ fn choices<G: Game>(game: &G, played: &PlayedGame) -> (Vec<Choice>, G::State) {
         game.apply(&mut state, action);
     }
     (choices, state)
+}
+
+/// The side's choices that touch no square, in words.
+fn unseen_choices<G: Game>(game: &G, played: &PlayedGame, side: Player) -> Vec<String> {
+    let mut state = game.start();
+    let mut words = Vec::new();
+    for (index, &action) in played.actions.iter().enumerate() {
+        if !game.is_setting_up(&state) {
+            break;
+        }
+        if game.turn(&state) == Turn::Player(side)
+            && game.action_view(&state, action).squares().next().is_none()
+        {
+            words.push(words_at(game, &played.actions, index));
+        }
+        game.apply(&mut state, action);
+    }
+    words
 }
 
 /// What each choice adds to White's chances.

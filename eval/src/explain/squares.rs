@@ -1,9 +1,9 @@
 //! Which squares matter: a weight for each piece on each square, fitted beside the material.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use evenboard_env::Player;
-use evenboard_env::view::{Drawing, Piece, Square, View};
+use evenboard_env::view::{Drawing, DrawnCell, Piece, Square, View};
 use rayon::prelude::*;
 
 use super::jackknife::MIN_GAMES;
@@ -24,39 +24,51 @@ struct Layout<'a> {
     drawing: &'a Drawing,
     width: usize,
     height: usize,
-    /// Whether Black plays from the far side, so that its squares lie opposite White's.
-    is_mirrored: bool,
+    /// The kinds of which a black piece counts on the cell that is opposite its own.
+    turned: BTreeSet<Kind>,
     kinds: Vec<Kind>,
 }
 
-/// A map for all pieces alike, and one for each kind, as far as the games support them.
+/// A map for all pieces alike if both sides have the same, and one for each kind, as far as the games support them.
 pub(super) fn square_maps(traces: &[GameTrace], view: &View) -> Vec<SquareMap> {
-    let pieces = || traces.iter().flat_map(|trace| &trace.snapshots).flat_map(|snapshot| &snapshot.pieces);
     let drawing = &*view.drawing;
-    // The middle of a side's pieces, or of the cells opposite them.
-    let middle = |side: Player, is_turned: bool| {
-        let cells =
-            pieces().filter(|(_, piece)| piece.side == side).filter_map(|(square, _)| drawing.cell(*square));
-        let cells = cells.filter_map(|cell| if is_turned { drawing.cell(cell.opposite) } else { Some(cell) });
-        [0, 1].map(|axis| {
-            cells.clone().map(|cell| f64::from(cell.centre[axis])).sum::<f64>() / cells.clone().count() as f64
-        })
-    };
-    let [white_x, white_y] = middle(Player::White, false);
-    let distance = |[x, y]: [f64; 2]| (x - white_x).hypot(y - white_y) / f64::from(Drawing::UNIT);
-    let kinds = pieces().map(|(_, piece)| piece.kind).collect::<BTreeSet<_>>().into_iter().collect();
+    let [white, black] = Player::BOTH.map(|side| {
+        pieces(traces)
+            .filter(|(_, piece)| piece.side == side)
+            .map(|(_, piece)| piece.kind)
+            .collect::<BTreeSet<_>>()
+    });
     let layout = Layout {
         drawing,
         width: view.width.into(),
         height: view.height.into(),
-        is_mirrored: distance(middle(Player::Black, false)) > distance(middle(Player::Black, true)) + 0.5,
-        kinds,
+        // A kind that Black alone has is drawn where it stands.
+        turned: if share_one_view(traces, drawing) { BTreeSet::new() } else { &white & &black },
+        kinds: Vec::from_iter(&white | &black),
     };
-    let mut maps = layout.maps(traces, &[None]);
+    let mut maps = if white == black { layout.maps(traces, &[None]) } else { Vec::new() };
     if layout.kinds.len() > 1 {
         maps.extend(layout.maps(traces, &layout.kinds.iter().copied().map(Some).collect::<Vec<_>>()));
     }
     maps
+}
+
+fn pieces(traces: &[GameTrace]) -> impl Iterator<Item = &(Square, Piece)> {
+    traces.iter().flat_map(|trace| &trace.snapshots).flat_map(|snapshot| &snapshot.pieces)
+}
+
+/// Whether both sides plainly use the same cells, and not opposite ones. A game in code may leave its drawing to the
+/// default, which takes it for chess.
+fn share_one_view(traces: &[GameTrace], drawing: &Drawing) -> bool {
+    let mut visits = BTreeMap::<Square, [f64; 2]>::new();
+    pieces(traces).for_each(|(square, piece)| visits.entry(*square).or_default()[piece.side.index()] += 1.0);
+    let visits_by = |side: Player, square| visits.get(&square).map_or(0.0, |visits| visits[side.index()]);
+    let mismatch = |image: fn(&DrawnCell) -> Square| -> f64 {
+        let gap =
+            |cell: &DrawnCell| visits_by(Player::Black, cell.square) - visits_by(Player::White, image(cell));
+        drawing.cells.iter().map(|cell| gap(cell).abs()).sum()
+    };
+    2.0 * mismatch(|cell| cell.square) < mismatch(|cell| cell.opposite)
 }
 
 impl Layout<'_> {
@@ -65,8 +77,10 @@ impl Layout<'_> {
         let area = self.width * self.height;
         let column = |&(square, piece): &(Square, Piece)| {
             let plane = planes.iter().position(|&kind| kind == Some(piece.kind)).unwrap_or(0);
-            let opposite =
-                self.drawing.cell(square).filter(|_| self.is_mirrored && piece.side == Player::Black);
+            let opposite = self
+                .drawing
+                .cell(square)
+                .filter(|_| piece.side == Player::Black && self.turned.contains(piece.kind));
             let Square { file, rank } = opposite.map_or(square, |cell| cell.opposite);
             (
                 first + plane * area + usize::from(rank) * self.width + usize::from(file),

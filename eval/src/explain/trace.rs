@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evenboard_env::view::{Piece, Square, View};
-use evenboard_env::{Action, Game, Player, Turn};
+use evenboard_agent::plumbing::GameEnd;
+use evenboard_env::view::{EndingRole, Piece, Square, View};
+use evenboard_env::{Game, Outcome, Player, Turn};
 
 use crate::play::arena::PlayedGame;
 
@@ -24,15 +25,30 @@ pub(super) struct Snapshot {
     pub pieces: Vec<(Square, Piece)>,
 }
 
+/// One of the first moves after the set-up.
+pub(super) struct OpeningMove {
+    pub seat: Player,
+    pub text: String,
+    /// Its piece's letter and its destination, so that two like pieces are not told apart.
+    pub piece_and_square: String,
+    /// Its place among the game's actions.
+    pub index: usize,
+}
+
+/// Something that one side does before the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Event {
+    Capture,
+    /// A count that the view gives as `2/5` leaves zero, or reaches its target.
+    Count(&'static str, u32),
+}
+
 pub(super) struct GameTrace {
     pub played: PlayedGame,
-    /// The first moves after the set-up, each with the seat that made it.
-    pub opening: Vec<(Player, String)>,
-    /// The same moves as a piece letter and a destination, so that two like pieces are not told apart.
-    pub piece_moves: Vec<(Player, String)>,
+    pub opening: Vec<OpeningMove>,
     /// Decisions after the set-up.
     pub moves: usize,
-    pub ending: &'static str,
+    pub end: GameEnd,
     /// The score of the white pieces, which the pie rule may have handed to the second seat.
     pub colour_score: f64,
     pub first_material: Material,
@@ -42,6 +58,10 @@ pub(super) struct GameTrace {
     pub active: BTreeSet<Kind>,
     /// The kinds that the last action took off the board.
     pub last_victims: BTreeSet<Kind>,
+    /// The piece that moved last, if it is the winner's and no limit ended the game.
+    pub winning_piece: Option<Piece>,
+    /// The seat that did each thing first. What the last action does is the result, and is left out.
+    pub firsts: BTreeMap<Event, Player>,
     pub rules_used: u32,
     pub has_rolls: bool,
     pub is_shuffled: bool,
@@ -56,6 +76,20 @@ fn material(view: &View) -> Material {
     material
 }
 
+/// The counts that each side has reached.
+fn counts(view: &View) -> impl Iterator<Item = (Event, Player)> {
+    let reached = view.notes.iter().filter_map(|note| {
+        let (count, target) = note.value.split_once('/')?;
+        Some((note.side?, note.label, count.parse::<u32>().ok()?, target.parse::<u32>().ok()?))
+    });
+    reached.flat_map(|(side, label, count, target)| {
+        [1, target]
+            .into_iter()
+            .filter(move |&step| count >= step)
+            .map(move |step| (Event::Count(label, step), side))
+    })
+}
+
 /// A move, with the squares that it went from and to.
 struct Step {
     side: Player,
@@ -67,22 +101,25 @@ impl GameTrace {
         let actions = played.actions.clone();
         let mut state = game.start();
         let mut view = game.view(&state);
+        let last = actions.iter().fold(game.start(), |state, &action| game.after(&state, action));
         let mut trace = Self {
             opening: Vec::new(),
-            piece_moves: Vec::new(),
             moves: 0,
-            ending: "",
+            end: GameEnd::new(game, &last, played.outcome, actions.len()),
             colour_score: played.outcome.score(Player::White),
             first_material: material(&view),
             settled: Vec::new(),
             snapshots: Vec::new(),
             active: BTreeSet::new(),
             last_victims: BTreeSet::new(),
+            winning_piece: None,
+            firsts: BTreeMap::new(),
             rules_used: 0,
             has_rolls: false,
             is_shuffled: false,
             played,
         };
+        let given: Vec<_> = counts(&view).map(|(event, _)| event).collect();
         let mut now = material(&view);
         let mut quiet = Vec::new();
         let mut mover = None;
@@ -91,7 +128,7 @@ impl GameTrace {
         for (index, &action) in actions.iter().enumerate() {
             trace.rules_used |= game.rules_used(&state, action);
             trace.has_rolls |= game.turn(&state) == Turn::Chance;
-            if let (Turn::Player(side), false) = (game.turn(&state), game.is_setting_up(&state)) {
+            if let (Turn::Player(seat), false) = (game.turn(&state), game.is_setting_up(&state)) {
                 let shown = game.action_view(&state, action);
                 mover = shown.from.and_then(|from| view.piece_at(from)).map(|at| at.piece).or(shown.piece);
                 let is_a_move = shown.to.is_some() || game.actions(&state).len() > 1;
@@ -100,11 +137,10 @@ impl GameTrace {
                     let piece_and_square = mover
                         .zip(shown.to)
                         .map_or(text.clone(), |(piece, to)| format!("{}{to}", piece.letter));
-                    trace.opening.push((side, text));
-                    trace.piece_moves.push((side, piece_and_square));
+                    trace.opening.push(OpeningMove { seat, text, piece_and_square, index });
                 }
                 trace.moves += 1;
-                quiet.push(Step { side, squares: shown.from.zip(shown.to).map(Into::into) });
+                quiet.push(Step { side: seat, squares: shown.from.zip(shown.to).map(Into::into) });
                 if quiet.len() == QUIET_MOVES {
                     trace.settled.push(now.clone());
                 }
@@ -115,41 +151,65 @@ impl GameTrace {
                     snapshot_due = index + spacing;
                 }
             }
-            if index + 1 == actions.len() {
-                trace.is_shuffled = repeats_squares(&quiet) && ends_by_limit(game, &state, action);
-            }
             game.apply(&mut state, action);
             view = game.view(&state);
-            trace.note_change(&mut now, &mut quiet, &view, mover);
+            let next = material(&view);
+            if index + 1 < actions.len() {
+                let events =
+                    counts(&view).chain(capturer(&now, &next, mover).map(|side| (Event::Capture, side)));
+                for (event, side) in events.filter(|(event, _)| !given.contains(event)) {
+                    trace.firsts.entry(event).or_insert(side);
+                }
+            }
+            trace.note_change(&now, &next, &view, mover);
+            if next != now {
+                quiet.clear();
+                now = next;
+            }
         }
-        trace.ending = game.ending(&state);
-        trace.active.extend(
-            mover.filter(|_| trace.colour_score != 0.5 && !trace.is_shuffled).map(|piece| piece.kind),
-        );
         if view.is_swapped {
             trace.colour_score = 1.0 - trace.colour_score;
+            trace.firsts.values_mut().for_each(|side| *side = !*side);
         }
+        let rules = game.ending_rules();
+        let is_by_limit =
+            rules.iter().any(|rule| rule.name == trace.end.ending && rule.role == EndingRole::Limit);
+        trace.is_shuffled = is_by_limit && repeats_squares(&quiet);
+        let mover = mover.filter(|_| trace.played.outcome != Outcome::Draw && !is_by_limit);
+        trace.active.extend(mover.map(|piece| piece.kind));
+        trace.winning_piece =
+            mover.filter(|piece| (piece.side == Player::White) == (trace.colour_score == 1.0));
         trace
     }
 
-    fn note_change(&mut self, now: &mut Material, quiet: &mut Vec<Step>, view: &View, mover: Option<Piece>) {
+    fn note_change(&mut self, now: &Material, next: &Material, view: &View, mover: Option<Piece>) {
         let marked = view.pieces.iter().filter(|placed| !placed.marks.is_empty());
         self.active.extend(marked.map(|placed| placed.piece.kind));
         self.last_victims.clear();
-        let next = material(view);
-        if next != *now {
+        if next != now {
             let count =
                 |material: &Material, kind| material.get(kind).map_or(0, |[white, black]| white + black);
-            self.last_victims.extend(now.keys().filter(|kind| count(&next, *kind) < count(now, *kind)));
+            self.last_victims.extend(now.keys().filter(|kind| count(next, *kind) < count(now, *kind)));
             self.active.extend(mover.map(|piece| piece.kind));
-            quiet.clear();
-            *now = next;
         }
     }
 
     pub fn white_score(&self) -> f64 {
         self.played.outcome.score(Player::White)
     }
+
+    /// The kinds that a colour begins with.
+    pub fn kinds_of(&self, side: Player) -> impl Iterator<Item = Kind> {
+        self.first_material.iter().filter(move |(_, counts)| counts[side.index()] > 0).map(|(&kind, _)| kind)
+    }
+}
+
+/// The mover's colour, if the other now has fewer pieces.
+fn capturer(now: &Material, next: &Material, mover: Option<Piece>) -> Option<Player> {
+    let side = mover.filter(|piece| !piece.is_neutral)?.side;
+    let of_opponent =
+        |material: &Material| material.values().map(|counts| counts[(!side).index()]).sum::<i32>();
+    (of_opponent(next) < of_opponent(now)).then_some(side)
 }
 
 fn repeats_squares(quiet: &[Step]) -> bool {
@@ -160,14 +220,4 @@ fn repeats_squares(quiet: &[Step]) -> bool {
         last[..index].iter().any(|earlier| earlier.side == step.side && has_left(earlier))
     };
     last.iter().enumerate().filter(returns).count() >= SHUFFLED_RETURNS
-}
-
-/// Whether a move limit ended the game: a limit would end it after most actions, but a win needs the right one.
-fn ends_by_limit<G: Game>(game: &G, before: &G::State, last: Action) -> bool {
-    let ending = |action| {
-        let after = game.after(before, action);
-        game.turn(&after).outcome().map(|_| game.ending(&after))
-    };
-    let actions = game.actions(before);
-    3 * actions.iter().filter(|&&action| ending(action) == ending(last)).count() >= actions.len()
 }

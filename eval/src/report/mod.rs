@@ -6,11 +6,11 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::Bot;
 use evenboard_env::Game;
 use evenboard_support::refresh::refresh;
 use serde::Serialize;
 
+use crate::explain::Names;
 use crate::matches::learning_curve::EloPoint;
 use crate::study::{Findings, store};
 use crate::{Balance, EvalError};
@@ -31,14 +31,17 @@ pub struct StudyReport {
     /// What the sentences are made from.
     #[serde(flatten)]
     pub findings: Findings,
+    #[serde(skip)]
+    names: Names,
 }
 
 impl StudyReport {
-    /// Puts the findings into words.
-    pub fn new(findings: Findings) -> Self {
-        let answers = Answers::new(&findings);
+    /// Puts the findings into the words of `base`, the game that was studied.
+    pub fn new<G: Game>(findings: Findings, base: &G) -> Self {
+        let names = Names::of(base);
+        let answers = Answers::new(&findings, &names);
         let summary = answers.with_questions().into_iter().map(|(_, points)| points.join(" ")).collect();
-        Self { format_version: store::FORMAT_VERSION, summary, answers, findings }
+        Self { format_version: store::FORMAT_VERSION, summary, answers, findings, names }
     }
 
     /// Writes study.json, study.csv and report.html into the study's folder. `base` is the game that was studied, and
@@ -51,13 +54,14 @@ impl StudyReport {
     }
 }
 
-/// Writes the report of the run in `folder` from its metrics, its bot, its closing balance and its Elo curve.
+/// Writes the report of the run in `folder` from its metrics, its bot's hash and training games, its closing balance and its Elo curve.
 /// Returns the file.
 pub fn write_run_report(
     folder: &Path,
-    bot: &Bot,
+    hash: &str,
+    games: u64,
     balance: &Balance,
     curve: &[EloPoint],
 ) -> Result<PathBuf, EvalError> {
-    Ok(refresh(&folder.join(PAGE_FILE), html::run_page(folder, bot, balance, curve).as_bytes())?)
+    Ok(refresh(&folder.join(PAGE_FILE), html::run_page(folder, hash, games, balance, curve).as_bytes())?)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use evenboard_agent::Contestant;
 use evenboard_env::{Catalogue, Game};
-use evenboard_eval::plumbing::{Explanation, Games, explain, fallback_player};
+use evenboard_eval::plumbing::{Explanation, Games, Names, explain, fallback_player};
 use evenboard_eval::report::explanation_page;
 use evenboard_eval::study::{Design, base_players};
 use evenboard_support::files::write_atomically;
@@ -36,6 +36,8 @@ pub struct Explained {
     #[serde(flatten)]
     pub explanation: Explanation,
     pub report: Option<String>,
+    #[serde(skip)]
+    pub names: Names,
 }
 
 impl ExplainRequest {
@@ -86,8 +88,13 @@ pub fn run_explain_with<G: Game>(
         frontend
             .note(&format!("`{0}` means the game; for the study of that name, give ./{0}", request.source));
     }
+    let mut cautions = Vec::new();
     if let Some(note) = folder.and_then(|study| note_on_edits(study, game.variant(), catalogue)) {
         frontend.note(&note);
+        // The note names a file, which a page that is shared must not.
+        cautions.push(
+            "These are the rules as they were when the study began, without any later edit.".to_owned(),
+        );
     }
     let parse = |agent: &str| Contestant::parse(agent, &game, |variant| catalogue.bot(variant));
     let players = match folder.zip(design.as_ref()) {
@@ -100,27 +107,28 @@ pub fn run_explain_with<G: Game>(
         None => {
             let player = fallback_player(&game)?;
             if player.name() != "perfect" {
-                frontend.note(&format!(
-                    "{} plays, which is weak; explain a study, or give trained bots as --agent",
+                cautions.push(format!(
+                    "The player, {}, is weak. For better play explain a study, or give trained bots as `--agent`.",
                     player.name()
                 ));
             }
             vec![player]
         }
     };
-    players.iter().filter_map(Contestant::note).for_each(|note| frontend.note(note));
 
     let games = request.games.map_or(Games::AtMost(u64::MAX), Games::Exactly);
-    let explanation = explain(&game, &players, games, request.seed, &|batch, schedule| {
+    let mut explanation = explain(&game, &players, games, request.seed, &|batch, schedule| {
         frontend.watch_games(batch, schedule, 1)
     })?;
+    explanation.cautions.extend(cautions);
     let page = || explanation_page(&game, &explanation);
     let report = match (&request.out, folder) {
         (Some(path), _) => Some(write_atomically(path, page().as_bytes()).map(|()| path.clone())?),
         (None, Some(study)) => Some(write_in_study(study, &page(), request.force)?),
         (None, None) => None,
     };
-    Ok(Explained { explanation, report: report.map(|path| path.display().to_string()) })
+    let report = report.map(|path| path.display().to_string());
+    Ok(Explained { explanation, report, names: Names::of(&game) })
 }
 
 /// Writes the first of explain.html, explain-2.html and so on that holds no other page, and gives its path.

@@ -7,7 +7,7 @@ use evenboard_agent::Bot;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::{GameProfile, Unfinished};
 use evenboard_eval::report::{StudyReport, write_run_report};
-use evenboard_eval::study::{BotOrder, CellSpec, Cost, Design, Measurement, Parent, Study};
+use evenboard_eval::study::{BotOrder, CellSpec, Cost, Design, Findings, Measurement, Parent, Study};
 use evenboard_eval::{Balance, EvalError};
 use evenboard_support::files::write_error;
 use evenboard_support::refresh::stand_in_notes;
@@ -117,25 +117,27 @@ impl<'a, G: Game> StudyJob<'a, G> {
     ) -> Result<StudyReport, TrainError> {
         let trainer = |order: &BotOrder<G>| train_bot(order, &self.recipe, self.catalogue, frontend);
         match self.study.run_so_far(&trainer, write_bot_report, on_cell) {
-            Ok(findings) => self.write_report(StudyReport::new(findings), frontend),
+            Ok(findings) => self.write_report(findings, frontend),
             Err(Unfinished { so_far, error }) => {
                 if let Some(findings) = so_far {
-                    self.write_report(StudyReport::new(*findings), frontend)?;
+                    self.write_report(*findings, frontend)?;
                 }
                 Err(error.into())
             }
         }
     }
 
-    fn write_report(&self, report: StudyReport, frontend: &dyn Frontend) -> Result<StudyReport, TrainError> {
-        report.write(&self.folder, &self.catalogue.parse(&self.design.variant)?, &self.design.recipe)?;
+    fn write_report(&self, findings: Findings, frontend: &dyn Frontend) -> Result<StudyReport, TrainError> {
+        let base = self.catalogue.parse(&self.design.variant)?;
+        let report = StudyReport::new(findings, &base);
+        report.write(&self.folder, &base, &self.design.recipe)?;
         stand_in_notes(&self.folder).iter().for_each(|note| frontend.note(note));
         Ok(report)
     }
 }
 
 fn write_bot_report(run: &Path, bot: &Bot, self_play: &Balance) -> Result<(), EvalError> {
-    write_run_report(run, bot, self_play, &[])?;
+    write_run_report(run, bot.hash(), bot.training()["games"].as_u64().unwrap_or(0), self_play, &[])?;
     Ok(())
 }
 

@@ -183,7 +183,7 @@ pub fn run_training<G: Game>(
     if !config_file.exists() {
         return Err(moved(&folder).into());
     }
-    let report = write_run_report(&folder, &trained.bot, &balance, &elo_curve)?;
+    let report = write_run_report(&folder, trained.bot.hash(), trained.games, &balance, &elo_curve)?;
     stand_in_notes(&folder).iter().for_each(|note| frontend.note(note));
     Ok(RunSummary {
         variant: game.variant().to_string(),

@@ -10,5 +10,5 @@ mod write;
 pub use dialects::{parse_any_dialect, with_jumper_field, without_jumper_field};
 pub use draughts::is_pdn;
 pub use read::{Strictness, is_tag};
-pub use view::{action_view, drawing, fill_view};
+pub use view::{action_view, drawing, ending_rules, fill_view};
 pub use write::{move_text, position};

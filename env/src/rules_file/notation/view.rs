@@ -4,20 +4,36 @@ use super::draughts::numbered_cells;
 use super::write::{cell_named, move_text};
 use crate::Player;
 use crate::geometry::BitBoard;
+use crate::rules_file::encode::symmetry::black_view;
 use crate::rules_file::engine::{Engine, Move, MoveType, Phase, Royal, State};
 use crate::rules_file::evaluation::Evaluation;
-use crate::rules_file::rules::{Kind, Ruleset, Verdict, When};
+use crate::rules_file::rules::{Ending, Kind, Ruleset, Verdict, When};
 use crate::rules_file::words::{aim, what_happened};
-use crate::view::{ActionView, CASTLING_LABEL, Die, Drawing, Piece, View, title};
+use crate::view::{ActionView, CASTLING_LABEL, Die, Drawing, EndingRole, EndingRule, Piece, View, title};
 
 pub fn drawing(rules: &Ruleset) -> Drawing {
     let mut drawing = rules.geometry.drawing(rules.is_drawn_on_points);
     let numbered = numbered_cells(rules).unwrap_or_default();
-    for drawn in &mut drawing.cells {
+    let black_view = black_view(rules);
+    for (drawn, cell) in drawing.cells.iter_mut().zip(rules.geometry.cells) {
+        drawn.opposite = rules.geometry.square(black_view[cell]);
         let place = numbered.iter().position(|&cell| rules.geometry.square(cell) == drawn.square);
         drawn.number = place.map(|place| place as u16 + 1);
     }
     drawing
+}
+
+pub fn ending_rules(rules: &Ruleset) -> Vec<EndingRule> {
+    let rule = |ending: &Ending| {
+        let role = match (ending.when, ending.verdict) {
+            (When::Repetition | When::Quiet | When::Length, _) => EndingRole::Limit,
+            (When::NoMove, _) | (_, Verdict::Draw) => EndingRole::Blocked,
+            (When::Extinction, Verdict::Win) => EndingRole::Giveaway,
+            _ => EndingRole::Goal,
+        };
+        EndingRule { name: ending.name, role, compares_scores: ending.verdict == Verdict::Count }
+    };
+    rules.endings.all.iter().map(rule).collect()
 }
 
 /// Fills in a view that has its board and its headline.

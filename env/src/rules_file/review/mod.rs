@@ -9,7 +9,6 @@ use tally::Tally;
 pub use warnings::Warning;
 
 use super::registry::{build, rules_in_words, rules_of};
-use super::rules::{Ending, Verdict, When};
 use crate::{EnvError, Outcome, Rules, Variant};
 
 /// What `evenboard check` reports.
@@ -33,12 +32,6 @@ pub struct Review {
     pub endings: Vec<(&'static str, usize)>,
     /// The games that a searching agent has played, to find loopholes.
     pub searched_games: usize,
-    /// The endings that are meant to reward a side for losing its pieces.
-    #[serde(skip)]
-    pub shedding_endings: Vec<&'static str>,
-    /// The endings that compare scores.
-    #[serde(skip)]
-    pub counting_endings: Vec<&'static str>,
     /// What looks like a mistake.
     pub warnings: Vec<Warning>,
 }
@@ -49,13 +42,8 @@ pub fn review(variant: &Variant, seed: u64) -> Result<Review, EnvError> {
     let rules = rules_of(variant)?;
     let tally = Tally::play(&game, &rules, seed);
     let count = |outcome| tally.outcomes.iter().filter(|&&other| other == outcome).count();
-    let named = |is_meant: fn(&Ending) -> bool| {
-        rules.endings.all.iter().filter(|ending| is_meant(ending)).map(|ending| ending.name).collect()
-    };
     Ok(Review {
         searched_games: 0,
-        shedding_endings: named(|ending| ending.when == When::Extinction && ending.verdict == Verdict::Win),
-        counting_endings: named(|ending| ending.verdict == Verdict::Count),
         variant: game.variant().to_string(),
         rules: rules_in_words(variant).unwrap_or_default(),
         games: tally.games,

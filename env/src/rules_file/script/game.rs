@@ -14,7 +14,7 @@ use crate::rules_file::engine::{DoubleStep, Move, Phase};
 use crate::rules_file::evaluation::Evaluation;
 use crate::rules_file::rules::{Act, Kinds};
 use crate::rules_file::{notation, special_rules};
-use crate::view::Drawing;
+use crate::view::{Drawing, EndingRule};
 
 /// Trying this many actions costs less than a network's look at the position.
 const FEW_ACTIONS: usize = 6;
@@ -209,6 +209,10 @@ impl<const N: usize> Notation for ScriptGame<N> {
 
     fn ending(&self, state: &ScriptState<N>) -> &'static str {
         self.machine.engine().ending_name(&state.position.base)
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        notation::ending_rules(&self.machine.engine().rules)
     }
 
     fn special_rules(&self) -> &[&'static str] {

@@ -1,5 +1,7 @@
 //! What a person sees of a game with formulas, beyond what a plain game shows.
 
+use evenboard_support::words::capitalised;
+
 use super::directions::each_bit;
 use super::machine::Machine;
 use super::position::ScriptState;
@@ -8,7 +10,7 @@ use crate::geometry::BitBoard;
 use crate::rules_file::engine::Phase;
 use crate::rules_file::notation;
 use crate::rules_file::rules::{Act, Kind, Op, Step, Verdict, When};
-use crate::rules_file::words::{capitalised, what_happened};
+use crate::rules_file::words::what_happened;
 use crate::view::{ActionView, Piece, View, title};
 use crate::{Outcome, Player};
 

@@ -1,6 +1,6 @@
 //! Endings in words.
 
-use evenboard_support::words::{counted, listed};
+use evenboard_support::words::{capitalised, counted, listed};
 
 use super::places::{cells_of, region};
 use super::{either, names, one_of, with_article};
@@ -64,11 +64,6 @@ pub(in crate::rules_file) fn what_happened(
         return format!("The ending `{}` holds for {who}", ending.name);
     }
     capitalised(&state_of(rules, ending, who, Some(side)))
-}
-
-pub(in crate::rules_file) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn state_of(rules: &Ruleset, ending: &Ending, who: &str, side: Option<Player>) -> String {

@@ -5,7 +5,7 @@ mod movement;
 mod places;
 mod script;
 
-pub(super) use endings::{aim, capitalised, ending_sentence, what_happened};
+pub(super) use endings::{aim, ending_sentence, what_happened};
 use evenboard_support::words::listed;
 use places::{region, side_by_side};
 

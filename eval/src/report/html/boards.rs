@@ -1,24 +1,20 @@
-//! Boards as small pictures, and games that a reader steps through with no script.
+//! Boards as pictures. They are drawn from views, so any shape of cell and any size will do.
 
-use evenboard_env::view::{Drawing, DrawnCell, Look, PIECE_ART, Placed, Point, Square, View};
-use evenboard_env::{Game, Player, Turn};
+use evenboard_env::Player;
+use evenboard_env::view::{Drawing, DrawnCell, Look, PIECE_ART, Piece, Placed, Point, Square, View};
 use maud::{Markup, PreEscaped, html};
 
-use crate::explain::{Example, SquareMap};
-
-/// Of a longer game, this many moves from each end are shown, and fewer on a board of over 64 cells.
-const MOVES_FROM_EACH_END: usize = 100;
-/// A square is coloured fully from this difference in score on, or from the map's largest if that is more.
-const FULL_COLOUR: f64 = 0.02;
 /// Around the board, for its labels.
-const MARGIN: i32 = Drawing::UNIT * 6 / 10;
+const MARGIN: i32 = Drawing::UNIT * 65 / 100;
+/// The labels grow with the board between these sizes, so that they stay legible.
+const LABEL_SIZES: [i32; 2] = [24, 56];
+const ARROW_WIDTH: f64 = 16.0;
+const ARROW_HEAD: f64 = 40.0;
 
-/// The empty board and the pieces, which every picture on the page refers to.
-pub(super) fn definitions(drawing: &Drawing) -> Markup {
+/// The pictures of the pieces. A page with boards holds them once.
+pub(super) fn piece_art() -> Markup {
     let symbols = PIECE_ART.split_once('>').and_then(|(_, rest)| rest.rsplit_once('<')).unwrap_or_default().0;
     let kinds = symbols.split("id=\"piece-").skip(1).filter_map(|rest| rest.split('"').next());
-    let shade = |cell: &DrawnCell| if drawing.look == Look::Cells { cell.shade } else { 2 };
-    let lines = drawing.lines.iter().map(|[[x, y], [to_x, to_y]]| format!("M{x} {y}L{to_x} {to_y}"));
     html! {
         svg.definitions aria-hidden="true" {
             (PreEscaped(symbols))
@@ -26,147 +22,135 @@ pub(super) fn definitions(drawing: &Drawing) -> Markup {
                 @for kind in kinds {
                     use id={ "at-" (kind) } href={ "#piece-" (kind) } x="-50" y="-50" width="100" height="100" {}
                 }
-                g #ground {
-                    @for own in 0..3 {
-                        @let cells = drawing.cells.iter().filter(|cell| shade(cell) == own);
-                        path fill={ "var(--shade-" (own) ")" } d=(outlines(drawing, cells)) {}
-                    }
-                    path.lines d=(lines.collect::<String>()) {}
-                    @for label in &drawing.labels { text x=(label.at[0]) y=(label.at[1]) { (label.text) } }
-                }
             }
         }
     }
 }
 
-fn outlines<'a>(drawing: &Drawing, cells: impl Iterator<Item = &'a DrawnCell>) -> String {
-    let outline = |cell: &DrawnCell| {
-        let corner = |[x, y]: &Point| format!("{} {}", cell.centre[0] + x, cell.centre[1] + y);
-        format!("M{}z", drawing.outline.iter().map(corner).collect::<Vec<_>>().join(" "))
-    };
-    cells.map(outline).collect()
+/// The board without its pieces. A goal is outlined in the colour of the side that makes for it.
+pub(super) fn ground(view: &View) -> Markup {
+    let drawing = &view.drawing;
+    // Three shades would hide what is drawn on hexagons, so those have one, and borders.
+    let is_chequered = drawing.look == Look::Cells && drawing.outline.len() == 4;
+    let shade = |cell: &DrawnCell| if is_chequered { cell.shade } else { 2 };
+    let lines = drawing.lines.iter().map(|[[x, y], [to_x, to_y]]| format!("M{x} {y}L{to_x} {to_y}"));
+    let goals = |side| view.goals.iter().filter(move |goal| goal.1 == side).map(|goal| goal.0);
+    let label_size = (drawing.size[0].max(drawing.size[1]) / 24).clamp(LABEL_SIZES[0], LABEL_SIZES[1]);
+    html! {
+        g.ground font-size=(label_size) {
+            @for own in 0..3 {
+                @let cells = drawing.cells.iter().filter(|cell| shade(cell) == own);
+                path.bordered[drawing.look == Look::Cells && !is_chequered] fill={ "var(--shade-" (own) ")" }
+                    d=(outlines(drawing, cells.map(|cell| cell.square), 100)) {}
+            }
+            path.lines d=(lines.collect::<String>()) {}
+            path.landmark d=(outlines(drawing, view.landmarks.iter().map(|landmark| landmark.0), 30)) {}
+            path.white-goal d=(outlines(drawing, goals(Player::White), 86)) {}
+            path.black-goal d=(outlines(drawing, goals(Player::Black), 72)) {}
+            @for label in &drawing.labels { text x=(label.at[0]) y=(label.at[1]) { (label.text) } }
+        }
+    }
 }
 
-fn picture(drawing: &Drawing, label: &str, body: Markup) -> Markup {
-    let [width, height] = drawing.size.map(|side| side + MARGIN);
+/// A path around each of the squares, at `percent` of its size.
+pub(super) fn outlines(drawing: &Drawing, squares: impl IntoIterator<Item = Square>, percent: i32) -> String {
+    let outline = |cell: &DrawnCell| {
+        let corner = |[x, y]: &Point| {
+            format!("{} {}", cell.centre[0] + x * percent / 100, cell.centre[1] + y * percent / 100)
+        };
+        format!("M{}z", drawing.outline.iter().map(corner).collect::<Vec<_>>().join(" "))
+    };
+    squares.into_iter().filter_map(|square| drawing.cell(square)).map(outline).collect()
+}
+
+pub(super) fn centre(drawing: &Drawing, square: Square) -> Point {
+    drawing.cell(square).map_or([0; 2], |cell| cell.centre)
+}
+
+/// A frame that fits the board and its labels.
+pub(super) fn picture(drawing: &Drawing, label: &str, body: Markup) -> Markup {
+    let places = || drawing.labels.iter().map(|label| label.at);
+    let reach = MARGIN / 2;
+    let [left, top] = [0, 1].map(|axis| places().map(|at| at[axis] - reach).fold(0, i32::min));
+    let [right, bottom] =
+        [0, 1].map(|axis| places().map(|at| at[axis] + reach).fold(drawing.size[axis], i32::max));
     html! {
-        svg.board role="img" aria-label=(label) viewBox={ (-MARGIN) " 0 " (width) " " (height) } {
-            use href="#ground" {}
+        svg.board role="img" aria-label=(label) viewBox=(format!("{left} {top} {} {}", right - left, bottom - top)) {
             (body)
         }
     }
 }
 
-/// The pieces of `sides`, with the `touched` squares lit.
-pub(super) fn board(view: &View, label: &str, sides: &[Player], touched: &[Square]) -> Markup {
-    let drawing = &view.drawing;
-    if drawing.cells.is_empty() {
-        return html! { pre { (view) } };
+fn class_of(piece: Piece) -> &'static str {
+    match piece.side {
+        _ if piece.is_neutral => "neutral-men",
+        Player::White => "white-men",
+        Player::Black => "black-men",
     }
-    let piece = |Placed { square, piece, stack, .. }: &Placed| {
-        let [x, y] = drawing.cell(*square).map_or([0; 2], |cell| cell.centre);
-        let has_picture = PIECE_ART.contains(&format!("id=\"piece-{}\"", piece.kind));
-        html! {
-            use href={ "#at-" (if has_picture { piece.kind } else { "man" }) } x=(x) y=(y) {}
-            @if !stack.is_empty() { text x=(x) y=(y) { (stack.len()) } }
-            @else if !has_picture { text x=(x) y=(y) { (piece.letter.to_ascii_uppercase()) } }
-        }
-    };
-    let body = html! {
-        path.lit d=(outlines(drawing, touched.iter().filter_map(|&square| drawing.cell(square)))) {}
-        @for &side in sides {
-            g class={ (side) "-men" } {
-                @for placed in view.pieces.iter().filter(|placed| placed.piece.side == side && !placed.piece.is_neutral) { (piece(placed)) }
-            }
-        }
-        @if view.pieces.iter().any(|placed| placed.piece.is_neutral) {
-            g.neutral-men { @for placed in view.pieces.iter().filter(|placed| placed.piece.is_neutral) { (piece(placed)) } }
-        }
-    };
-    picture(drawing, label, body)
 }
 
-pub(super) fn square_map(drawing: &Drawing, map: &SquareMap) -> Markup {
-    let worth_of = |Square { file, rank }| *map.ranks.get(usize::from(rank))?.get(usize::from(file))?;
-    let worths = || drawing.cells.iter().filter_map(|cell| Some((cell, worth_of(cell.square)?)));
-    let largest = worths().fold(FULL_COLOUR, |largest, (_, worth)| largest.max(worth.abs()));
-    let body = html! {
-        @for (cell, worth) in worths() {
-            @let points = (100.0 * worth).round() as i32;
-            @let opacity = format!("{:.2}", 0.65 * worth.abs() / largest);
-            path.fair[worth > 0.0].serious[worth <= 0.0] opacity=(opacity) d=(outlines(drawing, [cell].into_iter())) {}
-            text.worth x=(cell.centre[0]) y=(cell.centre[1]) { @if points > 0 { "+" } (points) }
-        }
-    };
-    html! { div.map { (picture(drawing, "What each square is worth", body)) } }
-}
-
-/// A position after a move, with the actions that led there from the one before.
-struct Frame {
-    view: View,
-    caption: String,
-    touched: Vec<Square>,
-}
-
-/// The set-up is one step, and a roll shares a step with the move that follows it.
-fn frames<G: Game>(game: &G, texts: &[String]) -> Vec<Frame> {
-    let mut state = game.start();
-    let mut frames = Vec::new();
-    let mut pending = Vec::new();
-    for (index, text) in texts.iter().enumerate() {
-        let Ok(action) = game.parse_action(&state, text) else { break };
-        let is_playing = !game.is_setting_up(&state);
-        let is_roll = game.turn(&state) == Turn::Chance;
-        if is_playing && frames.is_empty() {
-            frames.push(Frame {
-                view: game.view(&state),
-                caption: "The start".to_owned(),
-                touched: Vec::new(),
-            });
-        }
-        let touched = game.action_view(&state, action).squares().collect();
-        game.apply(&mut state, action);
-        pending.extend(is_playing.then_some(text.as_str()));
-        if (is_playing && !is_roll) || index + 1 == texts.len() {
-            let caption = format!("{}. {}", frames.len(), std::mem::take(&mut pending).join(" "));
-            frames.push(Frame { view: game.view(&state), caption, touched });
-        }
-    }
-    frames
-}
-
-/// Each frame follows a radio button that shows it, so the arrow keys work too.
-pub(super) fn stepper<G: Game>(game: &G, number: usize, example: &Example) -> Markup {
-    let mut frames = frames(game, &example.actions);
-    let moves = frames.len().saturating_sub(1);
-    let mut note = frames
-        .last()
-        .map(|end| format!("{moves} moves. {}. {}", end.view.headline, end.view.detail))
-        .unwrap_or_default();
-    let cells = frames.first().map_or(0, |frame| frame.view.drawing.cells.len());
-    let from_each_end = MOVES_FROM_EACH_END * 64 / cells.max(64);
-    if frames.len() > 2 * from_each_end {
-        frames.drain(from_each_end..frames.len() - from_each_end);
-        note += " The middle of the game is left out.";
-    }
-    let id = |index: usize| format!("g{number}-{index}");
+/// A kind that has no picture is a man with the first letters of its name.
+fn figure(kind: &str, [x, y]: Point, height: usize) -> Markup {
+    let has_picture = PIECE_ART.contains(&format!("id=\"piece-{kind}\""));
     html! {
-        div.panel {
-            h3 { (example.title) }
-            div.stepper {
-                @for (index, Frame { view, caption, touched }) in frames.iter().enumerate() {
-                    input type="radio" name={ "g" (number) } id=(id(index)) aria-label=(caption) checked[index == 0];
-                    div {
-                        (board(view, caption, &Player::BOTH, touched))
-                        p {
-                            label for=(id(index.saturating_sub(1))) { "Back" }
-                            code { (caption) }
-                            label for=(id((index + 1).min(frames.len() - 1))) { "Next" }
-                        }
-                    }
+        use href={ "#at-" (if has_picture { kind } else { "stone" }) } x=(x) y=(y) {}
+        @if height > 0 { text x=(x) y=(y) { (height) } }
+        @else if !has_picture { text.name x=(x) y=(y) { (short_name(kind)) } }
+    }
+}
+
+fn short_name(kind: &str) -> String {
+    const WHOLE: usize = 5;
+    kind.chars().take(if kind.chars().count() <= WHOLE { WHOLE } else { WHOLE - 1 }).collect()
+}
+
+pub(super) fn pieces(view: &View) -> Markup {
+    html! {
+        @for class in ["white-men", "black-men", "neutral-men"] {
+            g class=(class) {
+                @for Placed { square, piece, stack, .. } in view.pieces.iter().filter(|placed| class_of(placed.piece) == class) {
+                    (figure(piece.kind, centre(&view.drawing, *square), stack.len()))
                 }
             }
-            p.note { (note) }
         }
     }
+}
+
+/// One white piece, to stand beside its name.
+pub(super) fn icon(kind: &str) -> Markup {
+    html! { svg.board.icon aria-hidden="true" viewBox="-50 -50 100 100" { g.white-men { (figure(kind, [0, 0], 0)) } } }
+}
+
+/// A position, with `marks` over it. A game that draws no board is shown as text.
+pub(super) fn board(view: &View, label: &str, marks: Markup) -> Markup {
+    if view.drawing.cells.is_empty() {
+        return html! { pre { (view) } };
+    }
+    picture(&view.drawing, label, html! { (ground(view)) (pieces(view)) (marks) })
+}
+
+/// The point that lies `share` of the way from one to another.
+pub(super) fn along(from: Point, to: Point, share: f64) -> Point {
+    [0, 1].map(|axis| from[axis] + (share * f64::from(to[axis] - from[axis])).round() as i32)
+}
+
+pub(super) fn distance(from: Point, to: Point) -> f64 {
+    f64::from(to[0] - from[0]).hypot(f64::from(to[1] - from[1]))
+}
+
+/// An arrow that stops short of the piece that it points to.
+pub(super) fn arrow(from: Point, to: Point) -> Markup {
+    let length = distance(from, to);
+    let tip = length - 0.22 * f64::from(Drawing::UNIT);
+    let neck = tip - ARROW_HEAD;
+    let corner = |(forward, aside): (f64, f64)| {
+        let [x, y] = [0, 1].map(|axis| f64::from(to[axis] - from[axis]) / length);
+        let [from_x, from_y] = from.map(f64::from);
+        format!("{:.0} {:.0}", from_x + forward * x - aside * y, from_y + forward * y + aside * x)
+    };
+    let half = ARROW_WIDTH / 2.0;
+    let head = ARROW_HEAD / 2.0;
+    let corners =
+        [(0.0, half), (neck, half), (neck, head), (tip, 0.0), (neck, -head), (neck, -half), (0.0, -half)];
+    html! { @if neck > 0.0 { path.arrow d={ "M" (corners.map(corner).join(" ")) "z" } {} } }
 }

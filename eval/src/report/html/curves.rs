@@ -13,12 +13,21 @@ use super::elements::{is_empty, panel};
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_POINTS: usize = 25;
 /// The key, the title, a note, and whether it is a share. No times, so that equal runs have equal reports.
-const CURVES: [(&str, &str, &str, bool); 5] = [
+const CURVES: [(&str, &str, &str, bool); 9] = [
     ("white_score", "White's score in training", "With noise and random openings.", true),
     ("draw_rate", "Draws in training", "A climb to the top means shuffling.", true),
     ("mean_length", "Game length in training", "Actions, rolls included.", false),
     ("policy_loss", "Policy loss", "How far the network is from its own search.", false),
     ("value_loss", "Value loss", "How well it foresees the result.", false),
+    ("policy_entropy", "Policy entropy", "How widely the network spreads its choices.", false),
+    (
+        "search_distance",
+        "What search adds",
+        "The KL divergence of the search's policy from the network's.",
+        false,
+    ),
+    ("calibration_error", "Calibration error", "How far its foreseen scores are from the real ones.", true),
+    ("wrong_resignations", "Wrong resignations", "Games that it would have given up and did not lose.", true),
 ];
 
 /// A chart of each figure against games, with a line for each run. Runs without metrics are left out.

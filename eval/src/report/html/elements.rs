@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use evenboard_support::words::capitalised;
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
 use crate::VERSION;
@@ -23,8 +24,7 @@ pub(super) fn page(kind: &str, variant: &str, body: Markup) -> String {
                 header { b { "Evenboard" } span { (kind) } }
                 main { (body) }
                 footer {
-                    "Written by Evenboard " (VERSION) ". White is the first player unless it says otherwise. "
-                    "Scores count a draw as half a win."
+                    "Written by Evenboard " (VERSION) ". A score is a side's share of the wins, with a draw as half a win."
                 }
             }
         }
@@ -40,9 +40,46 @@ pub(super) fn is_empty(markup: &Markup) -> bool {
 pub(super) fn section(title: &str, lead: &str, body: Markup) -> Markup {
     html! {
         @if !is_empty(&body) {
-            section { h2 { (title) } p.lead { (lead) } (body) }
+            section { h2 { (title) } @if !lead.is_empty() { p.lead { (lead) } } (body) }
         }
     }
+}
+
+/// What a reader sees first: the `heading` and the `text` beside a `picture`, or on a narrow screen around it.
+pub(super) fn first_screen(variant: &str, heading: Markup, picture: Markup, text: Markup) -> Markup {
+    html! {
+        section.first {
+            div.heading { p.game { (game_title(variant)) } (heading) }
+            div.picture { (picture) }
+            div.text { (text) }
+        }
+    }
+}
+
+/// A variant without the hash of its rules, which means nothing to a reader.
+fn game_title(variant: &str) -> String {
+    let (game, options) = variant.split_once(':').unwrap_or((variant, ""));
+    let name = capitalised(&game.split('@').next().unwrap_or(game).replace('-', " "));
+    if options.is_empty() { name } else { format!("{name}, with {}", options.replace(',', ", ")) }
+}
+
+/// A part that stays shut until it is asked for. It is left out if its body is empty.
+pub(super) fn fold(title: &str, body: Markup) -> Markup {
+    html! { @if !is_empty(&body) { details.fold { summary { (title) } (body) } } }
+}
+
+/// A picture with its caption.
+pub(super) fn figure(title: &str, note: &str, body: Markup) -> Markup {
+    html! { figure { figcaption { b { (title) } span { (note) } } (body) } }
+}
+
+/// Figures side by side. It is left out if there are none.
+pub(super) fn gallery(figures: Markup) -> Markup {
+    html! { @if !is_empty(&figures) { div.gallery { (figures) } } }
+}
+
+pub(super) fn warnings<'a>(sentences: impl IntoIterator<Item = &'a String>, are_serious: bool) -> Markup {
+    html! { @for sentence in sentences { p.warning.serious[are_serious] { (with_code(sentence)) } } }
 }
 
 /// A titled part of a section. It is left out if its body is empty.
@@ -74,19 +111,21 @@ pub(super) fn table<T: Render, const N: usize>(
     }
 }
 
-/// Text in which backticks mark code.
+/// Text in which backticks mark code. A whole command has a line of its own, and one click selects it.
 pub(super) fn with_code(text: &str) -> Markup {
     html! {
         @for (number, part) in text.split('`').enumerate() {
-            @if number % 2 == 1 { code { (part) } } @else { (part) }
+            @if number % 2 == 1 { code.command[part.starts_with("evenboard ")] { (part) } } @else { (part) }
         }
     }
 }
 
-/// A list of sentences in which backticks mark code.
+/// A list of sentences in which backticks mark code. It is left out if there are none.
 pub(super) fn bullets(sentences: &[String]) -> Markup {
     html! {
-        ul { @for sentence in sentences { li { (with_code(sentence)) } } }
+        @if !sentences.is_empty() {
+            ul.points { @for sentence in sentences { li { (with_code(sentence)) } } }
+        }
     }
 }
 

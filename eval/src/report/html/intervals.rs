@@ -1,6 +1,6 @@
 //! Plots of intervals. They are rows of HTML, so that their labels wrap and stay legible on a narrow screen.
 
-use evenboard_support::words::{known_range, percent, signed};
+use evenboard_support::words::{known_range, percent, percent_range, signed};
 use maud::{Markup, html};
 
 use crate::Verdict;
@@ -109,14 +109,28 @@ fn score_axis(margin: f64) -> Axis {
     Axis { centre: 0.5, reach: 0.5, margin, ends: ["← better for Black", "better for White →"] }
 }
 
-/// One score, large.
-pub(super) fn gauge(row: &Row, margin: f64) -> Markup {
-    let axis = score_axis(margin);
+/// White's score as a reader first meets it: each side's share, and where that lies against the band that is fair.
+pub(super) fn gauge(
+    [white, black]: [&str; 2],
+    score: f64,
+    interval: [f64; 2],
+    tone: Verdict,
+    margin: f64,
+) -> Markup {
+    let [low, high] = interval;
     html! {
         div.gauge {
-            div.big { (row.value_text) " " span { (row.label) ", " (row.interval_text) } }
-            (axis.track(row))
-            (axis.ticks())
+            div.ends {
+                span { b { (percent(1.0 - score)) } " " (black) }
+                span { (white) " " b { (percent(score)) } }
+            }
+            (score_axis(margin).track(&Row::score(html! {}, score, interval, tone)))
+            p.note {
+                "The green band is fair. "
+                @if low == high { "The figure is exact." }
+                @else if interval == [0.0, 1.0] { "There are too few bots to say how far off the figure may be." }
+                @else { "The true figure for " (white) " is very likely " (percent_range(interval)) "." }
+            }
         }
     }
 }

@@ -8,7 +8,9 @@ mod elements;
 mod explanation;
 mod games;
 mod intervals;
+mod maps;
 mod run;
+mod stepper;
 mod study;
 mod variant;
 

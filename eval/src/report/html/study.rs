@@ -1,21 +1,25 @@
-//! The page of a study: the answer, the effects, the ranking, and then each variant's evidence.
+//! The page of a study: the answer, how the game is won, and then behind a fold the statistics.
 
 use std::path::Path;
 
-use evenboard_env::Game;
+use evenboard_env::{Game, Player};
 use evenboard_support::words::{percent, points};
 use maud::{Markup, html};
 
+use super::boards::{board, piece_art};
 use super::effects::effects;
-use super::elements::{bullets, chips, page, section, table};
+use super::elements::{bullets, chips, figure, first_screen, page, section, table, warnings};
 use super::explanation::sections;
 use super::intervals::{Row, gauge, white_scores};
+use super::maps::{MoveScore, move_map};
 use super::variant::evidence;
+use crate::explain::Explanation;
 use crate::report::StudyReport;
 use crate::study::{Findings, Judgement};
 
 pub(crate) fn study_page<G: Game>(folder: &Path, base: &G, report: &StudyReport, recipe: &str) -> String {
-    let findings = &report.findings;
+    let StudyReport { findings, answers, names, .. } = report;
+    let explanation = findings.told_explanation();
     let details = html! {
         @for (number, judged) in findings.variants.iter().chain(findings.unranked()).enumerate() {
             details.variant open[number == 0] {
@@ -25,13 +29,19 @@ pub(crate) fn study_page<G: Game>(folder: &Path, base: &G, report: &StudyReport,
         }
     };
     let body = html! {
-        (answer(report))
-        @if findings.variants.len() > 1 { (effects(findings)) (ranking(findings)) }
+        (piece_art())
+        (answer(base, report, explanation.as_ref()))
+        @if findings.variants.len() > 1 { (ranking(findings)) }
         (skipped(findings))
+        @if let Some(explanation) = &explanation { (sections(base, names, explanation, 0)) }
         (how_to_play(findings))
-        @if let Some(explanation) = &findings.explanation { (sections(base, explanation)) }
-        (section("The evidence", "The checks behind each verdict, and what the games were like.", details))
-        (method(findings, recipe))
+        details.statistics {
+            summary { "The statistics" }
+            (section("How sure are we?", "", bullets(&answers.sure)))
+            @if findings.variants.len() > 1 { (effects(findings)) }
+            (section("The evidence", "The checks behind each verdict, and what the games were like.", details))
+            (method(findings, recipe))
+        }
     };
     page("Balance study", &findings.variant, body)
 }
@@ -48,23 +58,41 @@ fn row(label: Markup, judged: &Judgement) -> Row {
     Row::score(label, judged.measurement.estimate.score, judged.measurement.estimate.interval, judged.verdict)
 }
 
-fn answer(StudyReport { findings, answers, .. }: &StudyReport) -> Markup {
+fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanation>) -> Markup {
+    let StudyReport { findings, answers, names, .. } = report;
     let base = &findings.variants[0];
-    html! {
-        section.answer {
-            code { (findings.variant) } " " (chips(base.marks()))
-            h1 { (base.title()) }
-            (gauge(&row(html! { "for White" }, base), findings.settings.margin))
-            p { (base.evidence()) }
-            div.answers {
-                // The heading has answered the first question.
-                @for (question, answer) in answers.with_questions().into_iter().skip(1) {
-                    h3 { (question) }
-                    (bullets(answer))
-                }
-            }
-        }
-    }
+    let estimate = base.measurement.estimate;
+    let sides = Player::BOTH.map(|side| names.side(side));
+    let heading = html! {
+        h1 { (base.title()) }
+        (gauge(sides, estimate.score, estimate.interval, base.verdict, findings.settings.margin))
+    };
+    let start = game.start();
+    let moves = base.measurement.profile.iter().flat_map(|profile| &profile.first_moves);
+    let moves: Vec<_> = moves
+        .map(|first| MoveScore {
+            action: &first.action,
+            score: first.score,
+            is_proven: false,
+            is_fairest: false,
+        })
+        .collect();
+    let picture = if moves.is_empty() {
+        figure("The start", &names.introduction(), board(&game.view(&start), "The start", html! {}))
+    } else {
+        let note = format!("The score for {} after each. {}", names.white(), names.introduction());
+        figure("The first moves", &note, move_map(game, &start, names, &moves, findings.settings.margin))
+    };
+    let reasons = explanation.map(|explanation| explanation.reasons(names)).unwrap_or_default();
+    let text = html! {
+        (warnings(&answers.broken, true))
+        h2 { "Why" }
+        p.aim { (names.gloss(&names.aim)) }
+        (bullets(&reasons))
+        h2 { "What to change" }
+        (bullets(&answers.change))
+    };
+    first_screen(&findings.variant, heading, picture, text)
 }
 
 fn ranking(findings: &Findings) -> Markup {

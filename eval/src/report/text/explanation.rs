@@ -1,11 +1,17 @@
 //! An explanation's main results as sentences.
 
-use evenboard_env::view::title;
-use evenboard_support::words::{listed, percent, percent_range, points, signed_range};
+use evenboard_env::Player;
+use evenboard_support::words::{counted, listed, percent, percent_range, whole_percent};
 
-use crate::explain::{Explanation, Opening, PieceValue, ScoreEstimate, SetUps};
+use crate::Ending;
+use crate::explain::{
+    Answer, Explanation, Milestone, Names, Opening, PieceValue, ScoreEstimate, SetUps, quoted,
+};
 
 const ENDINGS_NAMED: usize = 3;
+const MILESTONES_NAMED: usize = 2;
+/// A side that is first in fewer of the games than this is not said to have the edge.
+const USUALLY_FIRST: f64 = 0.58;
 
 impl ScoreEstimate {
     /// The score with its interval.
@@ -29,24 +35,47 @@ impl Opening {
     pub fn lines(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.replies.iter().flat_map(Self::lines)).collect()
     }
+
+    /// Its last move, for a reader.
+    pub fn last_move(&self) -> &str {
+        self.words.as_ref().or(self.moves.last()).map_or("", String::as_str)
+    }
+}
+
+impl Answer {
+    /// The move, and whose score follows from it.
+    pub fn sentence(&self, names: &Names) -> String {
+        format!(
+            "Best answer for {}: {}, which leaves {} for {}.",
+            names.side(Player::Black),
+            self.words.as_ref().unwrap_or(&self.action),
+            whole_percent(self.white.score),
+            names.white()
+        )
+    }
 }
 
 impl SetUps {
-    /// How much the side's set-up decides.
-    pub fn words(&self) -> String {
-        let side = title(self.side);
-        if self.interval[0] > 0.0 {
-            format!(
-                "{side}'s best set-up scores {} more than its worst ({}).",
-                points(self.gap),
-                signed_range(self.interval)
-            )
-        } else {
-            format!(
-                "{side}'s set-up was not shown to matter: the gap between its best and its worst is {} points.",
-                signed_range(self.interval)
-            )
-        }
+    /// Whether the best is shown to score more than the worst.
+    pub fn matter(&self) -> bool {
+        self.interval[0] > 0.0
+    }
+}
+
+impl Milestone {
+    fn sentence(&self, names: &Names) -> String {
+        let event = match &self.count {
+            Some((label, count)) => format!("bring its count of {} to {count}", quoted(label)),
+            None => "take a piece".to_owned(),
+        };
+        let usually = [(Player::White, self.white_first), (Player::Black, 1.0 - self.white_first)];
+        let who = match usually.into_iter().find(|&(_, share)| share >= USUALLY_FIRST) {
+            Some((side, share)) => {
+                format!("{} got there first {} of the time.", names.title(side), whole_percent(share))
+            }
+            None => "Each side got there first about as often.".to_owned(),
+        };
+        format!("The first side to {event} goes on to score {}. {who}", whole_percent(self.leader.score))
     }
 }
 
@@ -58,44 +87,72 @@ impl Explanation {
         pieces
     }
 
-    /// How the game is won, a point at a time. The warnings are not among them.
-    pub fn points(&self) -> Vec<String> {
-        let endings = self
-            .endings
-            .iter()
-            .take(ENDINGS_NAMED)
-            .map(|(name, share)| format!("`{name}` ({})", percent(*share)));
-        let endings = (!self.endings.is_empty())
-            .then(|| format!("Games end by {}.", listed(&endings.collect::<Vec<_>>())));
-        let opening = self.openings.first().map(|first| {
-            let score = first
-                .white
-                .map(|white| format!(", and White then scores {}", white.words()))
-                .unwrap_or_default();
-            format!(
-                "The commonest first move is `{}`, in {} of the games{score}.",
-                first.moves[0],
-                percent(first.share)
-            )
-        });
-        let pieces = self.piece_unit.as_ref().and_then(|unit| {
-            let others = self.ranked_pieces().into_iter().filter(|(name, _)| *name != unit);
-            let others: Vec<_> = others.map(|(name, value)| format!("{name} {}", value.words())).collect();
-            let ahead = format!(
-                "An extra {unit} turns an even game into {}.",
-                self.piece_values.get(unit)?.ahead.words()
-            );
-            Some(if others.is_empty() {
-                ahead
-            } else {
-                format!("{ahead} If it counts 1: {}.", others.join(", "))
-            })
-        });
-        endings
-            .into_iter()
-            .chain(opening)
-            .chain(pieces)
-            .chain(self.setups.iter().map(SetUps::words))
+    /// Such as `400 games between 6 players`.
+    pub fn source(&self) -> String {
+        let games = counted(self.games, "game");
+        match self.agents.as_slice() {
+            [agent] => format!("{games} of {agent} against itself"),
+            agents => format!("{games} between {} players", agents.len()),
+        }
+    }
+
+    /// Why games come out as they do, a point at a time. The warnings are not among them.
+    pub fn reasons(&self, names: &Names) -> Vec<String> {
+        let milestones = self.milestones.iter().take(MILESTONES_NAMED).map(|found| found.sentence(names));
+        let with_set_up = self.setups.iter().filter(|found| found.matter());
+        let with_set_up: Vec<_> = with_set_up.map(|found| names.side(found.side).to_owned()).collect();
+        let set_up =
+            (!with_set_up.is_empty()).then(|| format!("The set-up matters for {}.", listed(&with_set_up)));
+        self.endings_sentence(names).into_iter().chain(milestones).chain(set_up).collect()
+    }
+
+    fn endings_sentence(&self, names: &Names) -> Option<String> {
+        let phrase = |end: &Ending| {
+            let result = match [end.white, end.draws, end.black] {
+                [0, _, 0] => Some("a draw".to_owned()),
+                [_, 0, 0] => Some(format!("a win for {}", names.side(Player::White))),
+                [0, 0, _] => Some(format!("a win for {}", names.side(Player::Black))),
+                _ => None,
+            };
+            let finisher = self.finishers.get(&end.ending).map(|kind| format!("usually the {kind}'s doing"));
+            let remarks: Vec<_> = result.into_iter().chain(finisher).collect();
+            let remarks =
+                if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
+            format!("by {}{remarks}", quoted(&end.ending))
+        };
+        match self.results.as_slice() {
+            [] => None,
+            [only] => Some(format!("Every game ended {}.", phrase(only))),
+            [first, others @ ..] => {
+                let first = format!("Of the games, {} ended {}", whole_percent(first.share), phrase(first));
+                let others = others.iter().map(|end| format!("{} {}", whole_percent(end.share), phrase(end)));
+                let phrases: Vec<_> = [first].into_iter().chain(others).take(ENDINGS_NAMED).collect();
+                Some(format!("{}.", listed(&phrases)))
+            }
+        }
+    }
+
+    /// What one more of the piece that counts 1 is worth.
+    pub(crate) fn unit_sentence(&self) -> Option<String> {
+        let unit = self.piece_unit.as_ref()?;
+        let score = whole_percent(self.piece_values.get(unit)?.ahead.score);
+        Some(format!("In an otherwise even game, the side with an extra {unit} scores about {score}."))
+    }
+
+    /// The aim, the reasons and the worth of the pieces: all that can be told without a picture.
+    pub fn points(&self, names: &Names) -> Vec<String> {
+        let aim = (!names.aim.is_empty()).then(|| names.gloss(&names.aim));
+        let others =
+            self.ranked_pieces().into_iter().filter(|(name, _)| Some(*name) != self.piece_unit.as_ref());
+        let others: Vec<_> = others.map(|(name, value)| format!("{name} {}", value.words())).collect();
+        let values = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" If it counts 1: {}.", others.join(", "))
+        };
+        aim.into_iter()
+            .chain(self.reasons(names))
+            .chain(self.unit_sentence().map(|unit| unit + &values))
             .collect()
     }
 }

@@ -10,7 +10,7 @@ mod warnings;
 
 use serde::Serialize;
 
-use crate::explain::Explanation;
+use crate::explain::{Explanation, FlawKind, Names};
 use crate::study::{Exploit, Findings};
 pub use training::training_advice;
 
@@ -32,16 +32,17 @@ pub struct Answers {
 }
 
 impl Answers {
-    pub(super) fn new(findings: &Findings) -> Self {
+    pub(super) fn new(findings: &Findings, names: &Names) -> Self {
         let base = &findings.variants[0];
-        let flaws = findings.explanation.iter().flat_map(|explanation| &explanation.warnings);
+        let explanation = findings.told_explanation();
+        let flaws = explanation.iter().flat_map(|explanation| &explanation.warnings);
         Self {
             fair: vec![format!("{}.", base.title()), base.evidence()],
             sure: base.confidence().into_iter().chain(findings.exploit.iter().map(Exploit::words)).collect(),
             rules: rules::which_matter(findings),
             change: advice::what_to_change(findings),
-            broken: flaws.map(|flaw| flaw.text.clone()).collect(),
-            won: findings.explanation.iter().flat_map(Explanation::points).collect(),
+            broken: flaws.filter(|flaw| flaw.is_serious()).map(|flaw| flaw.text.clone()).collect(),
+            won: explanation.iter().flat_map(|explanation| explanation.points(names)).collect(),
         }
     }
 
@@ -56,5 +57,23 @@ impl Answers {
             ("How is it won?", &self.won),
         ];
         all.into_iter().filter(|(_, answer)| !answer.is_empty()).collect()
+    }
+}
+
+impl Findings {
+    /// The explanation without what the study knows better. Its own games are a second, smaller sample, and a reader
+    /// is to meet one figure for each thing.
+    pub(super) fn told_explanation(&self) -> Option<Explanation> {
+        let base = &self.variants[0];
+        let mut told = self.explanation.clone()?;
+        told.white = None;
+        told.cautions.clear();
+        if let Some(profile) = &base.measurement.profile {
+            told.results.clone_from(&profile.endings);
+        }
+        // That one side nearly always wins is the verdict, and a proof leaves nothing to guess about the opening.
+        told.warnings
+            .retain(|flaw| flaw.kind != FlawKind::ForcedOpening || !base.proven && flaw.subject.is_none());
+        Some(told)
     }
 }
