@@ -26,6 +26,14 @@ pub(super) fn milestones(traces: &[GameTrace]) -> Vec<Milestone> {
             .iter()
             .map(|(trace, side)| (trace.played.seating, trace.played.outcome.score(*side)))
             .collect();
+        // The stronger side does most things first. So White must be shown to fare better when it is first than when not.
+        let white_when_first = |first: Player| {
+            let games = games.iter().filter(|(_, side)| *side == first);
+            estimate_score(&games.map(|(trace, _)| (trace.played.seating, trace.white_score())).collect::<Vec<_>>())
+        };
+        if white_when_first(Player::White)?.interval[0] <= white_when_first(Player::Black)?.interval[1] {
+            return None;
+        }
         let by_white = games.iter().filter(|(_, side)| *side == Player::White).count();
         Some(Milestone {
             count: match event {

@@ -54,7 +54,8 @@ impl Names {
         capitalised(self.side(side))
     }
 
-    /// One of the game's own sentences, with each side's name beside the first mention of its colour.
+    /// One of the game's own sentences, with each side's name beside the first mention of its colour, and
+    /// with quotes in place of backticks.
     pub fn gloss(&self, sentence: &str) -> String {
         // Both places are found first, since a side's name may itself be a colour.
         let mut mentions: Vec<_> = Player::BOTH
@@ -68,7 +69,8 @@ impl Names {
         for (end, name) in mentions.into_iter().rev() {
             glossed.insert_str(end, &format!(" ({name})"));
         }
-        glossed
+        let parts = glossed.split('`').enumerate();
+        parts.map(|(index, part)| if index % 2 == 1 { quoted(part) } else { part.to_owned() }).collect()
     }
 
     /// Who is who, and who moves first.

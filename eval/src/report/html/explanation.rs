@@ -8,10 +8,12 @@ use maud::{Markup, html};
 use super::boards::{board, icon, piece_art};
 use super::elements::{bullets, figure, first_screen, fold, gallery, page, section, warnings};
 use super::maps::square_map;
-use super::stepper::{opening_diagram, stepper};
+use super::stepper::{opening_diagrams, stepper};
 use crate::explain::{Explanation, Names, Opening, SetUp, SetUps};
 
 const OPENINGS_DRAWN: usize = 3;
+/// A first move other than the commonest is drawn from this share of the games on.
+const SHARE_DRAWN: f64 = 0.1;
 
 /// An explanation of `game` as a page of its own.
 pub fn explanation_page<G: Game>(game: &G, explanation: &Explanation) -> String {
@@ -68,13 +70,20 @@ pub(super) fn sections<G: Game>(
 }
 
 fn openings<G: Game>(game: &G, names: &Names, first_moves: &[Opening]) -> Markup {
-    let diagram = |first: &Opening| {
-        let line =
-            std::iter::successors(Some(first), |opening| opening.replies.first()).last().unwrap_or(first);
+    let diagrams = |first: &Opening| {
+        let line = std::iter::successors(Some(first), |opening| opening.replies.first()).last().unwrap_or(first);
         let note = format!("{} of the games began with this move.", capitalised(&whole_percent(first.share)));
-        figure(&capitalised(first.last_move()), &note, opening_diagram(game, names, &line.example))
+        let captioned = |(index, diagram)| match index {
+            0 => figure(&capitalised(first.last_move()), &note, diagram),
+            _ => figure("And then", "", diagram),
+        };
+        opening_diagrams(game, names, &line.example).into_iter().enumerate().map(captioned).collect::<Vec<_>>()
     };
-    let drawn = first_moves.iter().filter(|first| !first.example.is_empty()).take(OPENINGS_DRAWN);
+    let common = first_moves.iter().skip(1).filter(|first| first.share >= SHARE_DRAWN);
+    let mut rows: Vec<_> = first_moves.first().into_iter().chain(common).take(OPENINGS_DRAWN).map(diagrams).collect();
+    if rows.iter().all(|row| row.len() == 1) {
+        rows = vec![rows.concat()];
+    }
     let tree = html! {
         @if !first_moves.is_empty() {
             p.note {
@@ -85,7 +94,7 @@ fn openings<G: Game>(game: &G, names: &Names, first_moves: &[Opening]) -> Markup
         }
     };
     let body = html! {
-        (gallery(html! { @for first in drawn { (diagram(first)) } }))
+        @for row in rows { (gallery(html! { @for diagram in row { (diagram) } })) }
         (fold("All the common openings, with their scores", tree))
     };
     section("Openings", "The favourite first moves, each with the replies that usually follow.", body)

@@ -1,14 +1,15 @@
 //! Games as pictures: an opening on one board, and a whole game to step through with no script.
 
-use evenboard_env::view::{ActionView, View};
+use evenboard_env::view::{ActionView, Drawing, View};
 use evenboard_env::{Game, Player, Turn};
 use maud::{Markup, html};
 
-use super::boards::{along, arrow, board, centre, ground, outlines, picture, pieces};
+use super::boards::{arrow, board, centre, ground, outlines, picture, pieces};
 use crate::explain::{Example, Names, action_words};
 
 /// Of a longer game, this many moves from each end are shown, and fewer on a board of over 64 cells.
 const MOVES_FROM_EACH_END: usize = 100;
+const ARROWS_ON_A_BOARD: usize = 2;
 
 /// A move with its rolls, and the position after them.
 struct Frame {
@@ -78,26 +79,36 @@ impl Frame {
     }
 }
 
-/// The position after an opening, with its moves numbered on the board and listed below it.
-pub(super) fn opening_diagram<G: Game>(game: &G, names: &Names, texts: &[String]) -> Markup {
+/// An opening as boards, each with its moves numbered on it and listed below it. Placements share one board.
+pub(super) fn opening_diagrams<G: Game>(game: &G, names: &Names, texts: &[String]) -> Vec<Markup> {
     let frames = frames(game, texts);
-    let view = &frames[frames.len() - 1].view;
-    let moves = || (1..).zip(frames.iter().filter_map(|frame| frame.played.as_ref()));
-    let place = |square| centre(&view.drawing, square);
-    let marks = html! {
-        @for (_, (_, shown)) in moves() {
-            @if let Some((from, to)) = shown.from.zip(shown.to) { (arrow(place(from), place(to))) }
-        }
-        @for (number, (_, shown)) in moves() {
-            @if let Some(to) = shown.to.or(shown.from) {
-                @let [x, y] = shown.from.map_or(place(to), |from| along(place(from), place(to), 0.15));
-                g.number { circle cx=(x) cy=(y) r="27" {} text x=(x) y=(y) { (number) } }
+    let moves: Vec<_> = (1..).zip(frames.iter().filter_map(|frame| Some((frame, &frame.played.as_ref()?.1)))).collect();
+    let has_arrows = moves.iter().any(|(_, (_, shown))| shown.from.is_some());
+    let diagram = |moves: &[(usize, (&Frame, &ActionView))]| {
+        let view = &moves[moves.len() - 1].1.0.view;
+        let place = |square| centre(&view.drawing, square);
+        let marks = html! {
+            @for (_, (_, shown)) in moves { (mark(&view.drawing, shown)) }
+            @for (number, (_, shown)) in moves {
+                @if let Some([x, y]) = shown.from.or(shown.to).map(place) {
+                    g.number { circle cx=(x) cy=(y) r="27" {} text x=(x) y=(y) { (number) } }
+                }
             }
+        };
+        html! {
+            (board(view, "A position in the opening", marks))
+            ol.moves start=(moves[0].0) { @for (_, (frame, _)) in moves { li { (frame.caption(names)) } } }
         }
     };
-    html! {
-        (board(view, "The position after the opening", marks))
-        ol.moves { @for frame in &frames[1..] { li { (frame.caption(names)) } } }
+    moves.chunks(if has_arrows { ARROWS_ON_A_BOARD } else { moves.len().max(1) }).map(diagram).collect()
+}
+
+/// An arrow for a move, and a dot for a placement.
+fn mark(drawing: &Drawing, shown: &ActionView) -> Markup {
+    match [shown.from, shown.to].map(|square| square.map(|square| centre(drawing, square))) {
+        [Some(from), Some(to)] => arrow(from, to),
+        [None, Some([x, y])] => html! { circle.arrow cx=(x) cy=(y) r="14" {} },
+        _ => html! {},
     }
 }
 
@@ -122,9 +133,7 @@ pub(super) fn stepper<G: Game>(game: &G, names: &Names, number: usize, example: 
             use href={ "#g" (number) } {}
             path.lit d=(outlines(drawing, touched, 100)) {}
             (pieces(&frame.view))
-            @if let Some((from, to)) = shown.and_then(|shown| shown.from.zip(shown.to)) {
-                (arrow(centre(drawing, from), centre(drawing, to)))
-            }
+            @if let Some(shown) = shown { (mark(drawing, shown)) }
         };
         if drawing.cells.is_empty() {
             html! { pre { (frame.view) } }
@@ -136,7 +145,7 @@ pub(super) fn stepper<G: Game>(game: &G, names: &Names, number: usize, example: 
         figure {
             figcaption {
                 b { (example.title) }
-                span { (names.gloss(&end.detail).replace('`', "")) @if is_cut { " The middle of the game is left out." } }
+                span { (names.gloss(&end.detail)) @if is_cut { " The middle of the game is left out." } }
             }
             svg.definitions aria-hidden="true" { defs { g id={ "g" (number) } { (ground(&end)) } } }
             div.stepper {
