@@ -4,10 +4,25 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::Sandbox;
+use crate::{Sandbox, number};
 
 const RACE: &str = "name = 'race'\nextends = 'breakthrough'\noptions = false\n";
 const SEARCHER: &str = "--agent minimax:depth=2 --games 120";
+
+/// The hounds trap the fox after some 30 moves, in which it goes to and fro and nothing is taken.
+pub const FOX: &str = "name = 'fox'
+    sides = { white = 'the fox', black = 'the hounds' }
+    board.start = '1h1h/4/4/4/4/4/4/4/4/4/4/4/4/2F1'
+    pieces.fox.moves = 'step diagonally to move'
+    pieces.hound.moves = 'step diagonally forward to move'
+    endings.escape = { when = 'reach', pieces = 'fox', region = 'last rank' }
+    endings.trapped = { when = 'no-move', result = 'loss' }";
+/// White wins by taking its own stones.
+pub const GIVEAWAY: &str = "name = 'give'
+    board = { size = 5, rows = 'S' }
+    pieces.stone.moves = 'step any way'
+    captures.own = true
+    endings.united.if = 'count(mine) = 1'";
 
 fn explained(rules: &str, flags: &str) -> Value {
     let sandbox = Sandbox::new();
@@ -23,7 +38,7 @@ fn kinds(explained: &Value) -> Vec<&str> {
 fn a_sound_game_gets_no_warning() {
     let found = explained(&format!("{RACE}board = {{ width = 6, height = 7 }}"), SEARCHER);
     assert_eq!(kinds(&found), [""; 0]);
-    assert!(found["piece_values"]["pawn"]["ahead"]["interval"][0].as_f64() > Some(0.5), "{found}");
+    assert!(number(&found["piece_values"]["pawn"]["ahead"]["interval"][0]) > 0.5, "{found}");
     let shares = found["openings"].as_array().unwrap().iter().map(|first| first["share"].as_f64().unwrap());
     assert!((0.2..=1.0).contains(&shares.sum::<f64>()));
 }
@@ -68,6 +83,54 @@ fn a_game_that_the_dice_alone_decide_and_a_rule_that_is_never_used_are_named() {
         (kinds(&found), found["warnings"][1]["subject"].as_str()),
         (vec!["luck", "idle-rule"], Some("pass"))
     );
+}
+
+#[test]
+fn material_that_never_changes_has_no_value_and_a_trap_is_no_limit() {
+    let found = explained(FOX, "--games 60");
+    assert_eq!(found["piece_values"], serde_json::json!({}));
+    assert_eq!(kinds(&found), ["forced-opening"]);
+    assert_eq!(found["warnings"][0]["text"], "The hounds won 60 of the 60 games.");
+    assert!(!found["notes"].to_string().contains("piece"), "{found}");
+}
+
+#[test]
+fn loopholes_are_named() {
+    assert!(kinds(&explained(GIVEAWAY, "--agent mcts:sims=50 --games 20")).contains(&"wins-by-giving-away"));
+    let filling = "name = 'fill'
+        board = { width = 3, height = 3 }
+        pieces.stone = {}
+        turn.place = {}
+        endings.flood.if = 'count(mine) > 6'
+        endings.no-move.result = 'loss'";
+    let found = explained(filling, "--agent random --games 50");
+    assert_eq!(kinds(&found), ["forced-opening", "quick-games", "one-length", "idle-goal"]);
+    assert_eq!(found["warnings"][3]["subject"], "flood");
+}
+
+#[test]
+fn the_first_screen_shows_how_the_game_is_won_in_its_own_words() {
+    let sandbox = Sandbox::new();
+    sandbox.text("explain dragon-chess --agent bot:sims=2 --games 60 --out page.html");
+    let page = sandbox.read("page.html");
+    let first_screen = page.split("<section").nth(1).unwrap();
+    for wanted in
+        ["give 5 checks", "“king captured”", "A typical win for", "<svg class=\"board\"", "dragon g1"]
+    {
+        assert!(first_screen.contains(wanted), "{wanted}");
+    }
+    assert!(!first_screen.contains("en passant”"));
+    assert!(!page.contains("king-captured"));
+}
+
+#[test]
+fn a_bot_of_other_rules_is_named_in_the_terminal_the_page_and_the_json() {
+    let sandbox = Sandbox::new();
+    sandbox.save_untrained_bot("hex:size=4", "old.bot");
+    let line = "explain hex:size=4,pie=true --agent old.bot:sims=1 --games 20 --out page.html --force";
+    for shown in [sandbox.text(line), sandbox.json(line)["cautions"].to_string(), sandbox.read("page.html")] {
+        assert!(shown.contains("was trained on hex:size=4, so it may play"), "{shown}");
+    }
 }
 
 #[test]
@@ -119,7 +182,7 @@ fn a_study_explains_its_base_and_threads_change_nothing() {
     let study = sandbox.json(&format!("study first-to-8:width=4,height=5,rows=1 {flags}"));
     assert!(
         study["explanation"]["games"] == 40
-            && study["answers"]["won"][0].as_str().unwrap().starts_with("Games end by")
+            && study["answers"]["won"][1].as_str().unwrap().contains("ended by “")
     );
     assert!(fs::read_to_string(sandbox.path("study/report.html")).unwrap().contains("<h2>Openings</h2>"));
     let [one, two] =

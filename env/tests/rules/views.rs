@@ -77,3 +77,16 @@ fn views_say_what_is_going_on() {
         assert!(drawing.contains(words), "{variant} at {position}:\n{drawing}");
     }
 }
+
+#[test]
+fn opposite_cells_follow_the_rules() {
+    for (variant, opposite) in [("chess", "b8"), ("hex:size=5", "a2"), ("connect-four", "b1")] {
+        let game = game(variant);
+        let drawing = game.view(&game.start()).drawing;
+        assert_eq!(
+            drawing.cell(Square { file: 1, rank: 0 }).unwrap().opposite.to_string(),
+            opposite,
+            "{variant}"
+        );
+    }
+}

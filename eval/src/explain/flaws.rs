@@ -105,13 +105,21 @@ pub(super) fn shuffling(traces: &[GameTrace]) -> Option<Flaw> {
 }
 
 /// Games that begin at random must agree on the length, since good players alone may repeat one line.
-pub(super) fn loopholes<G: Game>(game: &G, plain: &[GameTrace], varied: &[GameTrace]) -> Vec<Flaw> {
+pub(super) fn loopholes<G: Game>(
+    game: &G,
+    names: &Names,
+    plain: &[GameTrace],
+    varied: &[GameTrace],
+) -> Vec<Flaw> {
     let ends: Vec<GameEnd> = plain.iter().chain(varied).map(|trace| trace.end).collect();
     let found = [
         (FlawKind::WinsByGivingAway, wins_by_giving_away(game, &ends[..plain.len()])),
         (FlawKind::OneLength, one_length(game, &ends)),
     ];
-    found.into_iter().filter_map(|(kind, warning)| Some(Flaw::new(kind, warning?.message))).collect()
+    found
+        .into_iter()
+        .filter_map(|(kind, warning)| Some(Flaw::new(kind, names.gloss(&warning?.message))))
+        .collect()
 }
 
 /// A goal that the better side always prevents is doing its work, so games that begin at random must miss it too.
@@ -192,11 +200,14 @@ pub(super) fn luck<G: Game>(sampler: &Sampler<G>, traces: &[GameTrace]) -> Resul
     };
     // A short match is enough to show skill in most games. A plain search is tested too, since the players may be
     // weak.
-    if against_random(&sampler.players[0], LUCK_GAMES / 10)?.interval[0] > LUCK_SCORE {
-        return Ok(None);
+    let players = [&sampler.players[0], &parse(LUCK_SEARCHER)?];
+    for player in players {
+        if against_random(player, LUCK_GAMES / 10)?.interval[0] > LUCK_SCORE {
+            return Ok(None);
+        }
     }
     let mut scores = Vec::new();
-    for player in [&sampler.players[0], &parse(LUCK_SEARCHER)?] {
+    for player in players {
         let MatchResult { score, interval, .. } = against_random(player, LUCK_GAMES)?;
         if interval[1] >= LUCK_SCORE {
             return Ok(None);

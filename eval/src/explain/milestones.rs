@@ -29,7 +29,9 @@ pub(super) fn milestones(traces: &[GameTrace]) -> Vec<Milestone> {
         // The stronger side does most things first. So White must be shown to fare better when it is first than when not.
         let white_when_first = |first: Player| {
             let games = games.iter().filter(|(_, side)| *side == first);
-            estimate_score(&games.map(|(trace, _)| (trace.played.seating, trace.white_score())).collect::<Vec<_>>())
+            estimate_score(
+                &games.map(|(trace, _)| (trace.played.seating, trace.white_score())).collect::<Vec<_>>(),
+            )
         };
         if white_when_first(Player::White)?.interval[0] <= white_when_first(Player::Black)?.interval[1] {
             return None;

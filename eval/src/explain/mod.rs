@@ -105,7 +105,7 @@ pub fn explain<G: Game>(
     };
     let varied = read(sampler.play(sampler.schedule("varied games", games), Some(&opening_generator))?);
     add_pieces_and_squares(game, &varied, &mut explanation);
-    explanation.warnings.extend(flaws::loopholes(game, &plain, &varied));
+    explanation.warnings.extend(flaws::loopholes(game, &names, &plain, &varied));
     let all: Vec<_> = plain.into_iter().chain(varied).collect();
     if all.len() >= flaws::MIN_GAMES_FOR_NEVER {
         explanation.warnings.extend(flaws::idle_goals(game, &all));

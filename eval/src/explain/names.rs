@@ -103,11 +103,16 @@ pub fn action_words<G: Game>(game: &G, state: &G::State, action: Action) -> Stri
             let Some(mover) = view.piece_at(from).map(|placed| placed.piece) else {
                 return format!("{label} {from}–{to}");
             };
-            let victim = view.piece_at(to).filter(|at| at.piece.side != mover.side && at.stack.is_empty());
             let verb = if shown.odds.is_some() { "attacks" } else { "takes" };
-            match victim {
-                Some(victim) => format!("{} {from} {verb} {} {to}", mover.kind, victim.piece.kind),
-                None => format!("{} {from}–{to}", mover.kind),
+            match view.piece_at(to).filter(|at| from != to && at.stack.is_empty()).map(|at| at.piece) {
+                Some(victim) if victim.side != mover.side || victim.is_neutral => {
+                    format!("{} {from} {verb} {} {to}", mover.kind, victim.kind)
+                }
+                // A castling may be written as a move onto the rook, and changes other squares.
+                Some(own) if shown.affects.is_empty() => {
+                    format!("{} {from} {verb} own {} {to}", mover.kind, own.kind)
+                }
+                _ => format!("{} {from}–{to}", mover.kind),
             }
         }
         (None, Some(to), Some(piece)) => format!("{} on {to}", piece.kind),

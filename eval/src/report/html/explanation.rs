@@ -71,16 +71,22 @@ pub(super) fn sections<G: Game>(
 
 fn openings<G: Game>(game: &G, names: &Names, first_moves: &[Opening]) -> Markup {
     let diagrams = |first: &Opening| {
-        let line = std::iter::successors(Some(first), |opening| opening.replies.first()).last().unwrap_or(first);
+        let line =
+            std::iter::successors(Some(first), |opening| opening.replies.first()).last().unwrap_or(first);
         let note = format!("{} of the games began with this move.", capitalised(&whole_percent(first.share)));
         let captioned = |(index, diagram)| match index {
             0 => figure(&capitalised(first.last_move()), &note, diagram),
             _ => figure("And then", "", diagram),
         };
-        opening_diagrams(game, names, &line.example).into_iter().enumerate().map(captioned).collect::<Vec<_>>()
+        opening_diagrams(game, names, &line.example)
+            .into_iter()
+            .enumerate()
+            .map(captioned)
+            .collect::<Vec<_>>()
     };
     let common = first_moves.iter().skip(1).filter(|first| first.share >= SHARE_DRAWN);
-    let mut rows: Vec<_> = first_moves.first().into_iter().chain(common).take(OPENINGS_DRAWN).map(diagrams).collect();
+    let mut rows: Vec<_> =
+        first_moves.first().into_iter().chain(common).take(OPENINGS_DRAWN).map(diagrams).collect();
     if rows.iter().all(|row| row.len() == 1) {
         rows = vec![rows.concat()];
     }

@@ -82,7 +82,8 @@ impl Frame {
 /// An opening as boards, each with its moves numbered on it and listed below it. Placements share one board.
 pub(super) fn opening_diagrams<G: Game>(game: &G, names: &Names, texts: &[String]) -> Vec<Markup> {
     let frames = frames(game, texts);
-    let moves: Vec<_> = (1..).zip(frames.iter().filter_map(|frame| Some((frame, &frame.played.as_ref()?.1)))).collect();
+    let moves: Vec<_> =
+        (1..).zip(frames.iter().filter_map(|frame| Some((frame, &frame.played.as_ref()?.1)))).collect();
     let has_arrows = moves.iter().any(|(_, (_, shown))| shown.from.is_some());
     let diagram = |moves: &[(usize, (&Frame, &ActionView))]| {
         let view = &moves[moves.len() - 1].1.0.view;
