@@ -1,5 +1,6 @@
 //! All printing. `println!` panics on a closed pipe, so nothing else uses it.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use evenboard_eval::plumbing::Unfinished;
@@ -59,7 +60,10 @@ impl Output {
 
 /// Each on a line of its own.
 pub fn warning_lines<'a>(warnings: impl IntoIterator<Item = &'a String>) -> String {
-    warnings.into_iter().map(|warning| format!("Warning: {warning}.\n")).collect()
+    // A tournament's matches may share one.
+    let mut seen = HashSet::new();
+    let distinct = warnings.into_iter().filter(|&warning| seen.insert(warning));
+    distinct.map(|warning| format!("Warning: {warning}.\n")).collect()
 }
 
 /// What follows the variant in a result whose games did not begin at its start.

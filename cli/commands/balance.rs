@@ -90,7 +90,7 @@ pub fn text(balance: &Balance, source: &str) -> String {
         text += &table(["agent", "against", "score", "95% interval"], rows);
     }
     if let Some(top) = levels.last() {
-        text += &format!("\nThe games of {}:\n{}", top.agent, profile_text(&top.profile, false));
+        text += &format!("\nThe games of {}:\n{}", top.agent, profile_text(&top.profile));
     }
     text + &format!(
         "\nOpening {opening}, seed {seed}, evenboard {version}.\n\
@@ -100,15 +100,12 @@ pub fn text(balance: &Balance, source: &str) -> String {
     )
 }
 
-pub fn profile_text(profile: &Profile, of_many_bots: bool) -> String {
+fn profile_text(profile: &Profile) -> String {
     let Profile { lengths: Lengths { min, p10, median, p90, max, .. }, branching, lead, .. } = profile;
     let opening = profile.opening();
     let list = |items: Vec<String>| if items.is_empty() { "none".to_owned() } else { items.join(", ") };
     let endings = profile.endings.iter().map(|end| format!("{} {}", end.ending, percent(end.share)));
-    let first_moves =
-        profile.first_moves.iter().filter(|first| !of_many_bots || first.is_shared()).take(FIRST_MOVES_SHOWN);
-    let is_counted = !of_many_bots || profile.first_moves.iter().all(|first| first.players.is_some());
-    let whose = if of_many_bots { "where three bots or more chose it" } else { "with this player" };
+    let first_moves = profile.first_moves.iter().take(FIRST_MOVES_SHOWN);
     let first_moves =
         first_moves.map(|first| format!("{} {} of {}", first.action, percent(first.score), first.games));
     let rules = profile.rules.iter().map(|rule| format!("{} {:.2}", rule.rule, rule.per_game));
@@ -124,14 +121,7 @@ pub fn profile_text(profile: &Profile, of_many_bots: bool) -> String {
             "lead",
             format!("{:.2} changes a game{} (by {source})", lead.changes, comebacks.unwrap_or_default()),
         ),
-        (
-            "first move",
-            if is_counted {
-                format!("White scores, {whose}: {}", list(first_moves.collect()))
-            } else {
-                "not counted by bot".to_owned()
-            },
-        ),
+        ("first move", format!("White scores, with this player: {}", list(first_moves.collect()))),
         (
             "opening",
             format!("{}, in any order ({} of games)", opening.actions.join(" "), percent(opening.share)),

@@ -21,11 +21,6 @@ pub fn percent_range([low, high]: [f64; 2]) -> String {
     format!("{} to {}", percent(low), percent(high))
 }
 
-/// The same for a reader, to whom an interval that rules out nothing is no finding.
-pub fn known_range(interval: [f64; 2]) -> String {
-    if interval == [0.0, 1.0] { "unknown".to_owned() } else { percent_range(interval) }
-}
-
 /// The size of a difference of scores, in percentage points.
 pub fn points(difference: f64) -> String {
     format!("{:.1} points", 100.0 * difference)

@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use evenboard_eval::Verdict;
-use evenboard_eval::report::StudyReport;
-use evenboard_eval::study::{
-    Cost, Design, Difference, Evidence, Findings, Judgement, Measurement, SideEffect, Trend,
-};
-use evenboard_support::words::{counted, known_range, listed, signed, size};
+use evenboard_eval::plumbing::Names;
+use evenboard_eval::report::{Place, Standing, StudyReport};
+use evenboard_eval::study::{Cost, Design, Findings, Measurement};
+use evenboard_support::words::{counted, size};
 use evenboard_train::Budget;
 
-use crate::commands::balance::profile_text;
 use crate::output::{percent, table};
 
 pub fn cost(
@@ -51,133 +49,54 @@ pub fn cost(
 
 pub fn measured(measured: &Measurement, margin: f64) -> String {
     let verdict = Verdict::of(measured.estimate.interval, margin);
-    match measured.proof {
-        Some(_) => format!("White scores {}: {verdict}, proven", percent(measured.estimate.score)),
-        None => format!(
-            "White scores {} ({}): {verdict}",
-            percent(measured.estimate.score),
-            known_range(measured.estimate.interval)
-        ),
-    }
+    format!("White scores {}: {verdict}", measured.estimate.with_interval())
 }
 
-pub fn findings(StudyReport { findings, answers, .. }: &StudyReport, folder: &Path) -> String {
-    let judged = findings.ranked().into_iter().chain(findings.unranked());
+/// The answers and the variants. The checks behind them are in the report.
+pub fn findings(report: &StudyReport, folder: &Path) -> String {
+    let findings = &report.findings;
+    let place = Place::Outside(folder);
     let mut text = format!("{}\n\n", findings.variant);
-    for (question, answer) in answers.with_questions() {
-        text += &format!("{question}\n  {}\n\n", answer.join("\n  "));
+    for (question, answer) in report.answers_at(place).with_questions() {
+        text += &format!("{question}\n{}\n", answer.iter().map(|point| indented(point)).collect::<String>());
     }
-    text += &table(
-        ["rank", "variant", "White", "95% interval", "verdict", "draws", "notes"],
-        judged.map(ranked_row),
-    );
-    text += &effects(findings);
+    if findings.variants.len() > 1 {
+        text += &standings(findings, report.names());
+    }
     for skipped in &findings.skipped {
         text += &format!("skipped {}: {}\n", skipped.change, skipped.reason);
     }
-    text += &evidence(&findings.variants[0], &findings.settings.method.reference);
-
     text + &format!(
-        "\nReport: {}\nPlay {}: {}\nSeed {}, evenboard {}.",
+        "Report: {}\nPlay {}: {}\nSeed {}, evenboard {}.",
         folder.join("report.html").display(),
         if findings.to_play().0 == findings.variant { "it" } else { "the fairest" },
-        findings.play_command(folder),
+        findings.play_command(place),
         findings.seed,
         findings.version
     )
 }
 
-fn effects(findings: &Findings) -> String {
-    let changes = findings.differences();
-    if changes.is_empty() {
-        return String::new();
+/// A command gets a line of its own, without the backticks that a shell would act on.
+fn indented(point: &str) -> String {
+    match point.strip_suffix('`').and_then(|point| point.split_once(" `evenboard ")) {
+        Some((words, command)) => format!("  {words}\n    evenboard {command}\n"),
+        None => format!("  {point}\n"),
     }
-    let rows =
-        changes.iter().map(|(name, difference, evidence)| effect_row(name.clone(), *difference, evidence));
-    let interactions = findings.combinations.iter();
-    let interactions = interactions.filter_map(|set| {
-        Some(effect_row(format!("{} (interaction)", set.options), set.interaction?, &set.evidence))
-    });
-    let control = if findings.control.is_some() {
-        "A screened effect is against the control: the base's bots after as much extra training on the base.\n"
-    } else {
-        ""
+}
+
+fn standings(findings: &Findings, names: &Names) -> String {
+    let row = |standing: &Standing| {
+        [
+            standing.judged.label().to_owned(),
+            standing.estimate.with_interval(),
+            standing.verdict.to_string(),
+            standing.remarks(names).join(", "),
+        ]
     };
-    let others = changes.iter().filter_map(|(name, _, evidence)| {
-        let notable: Vec<_> = evidence.notable().map(SideEffect::words).collect();
-        (!notable.is_empty()).then(|| format!("{name} takes {}.\n", listed(&notable)))
-    });
     format!(
-        "\nEffects on White's score, in points: from 50% to 55% is 5. The intervals hold together 95% of the time.\n{control}{}{}",
-        table(["change", "effect", "interval", "", "notes"], rows.chain(interactions)),
-        others.collect::<String>()
-    )
-}
-
-fn ranked_row(judged: &Judgement) -> [String; 7] {
-    let measured = &judged.measurement;
-    [
-        judged.rank.map_or(if judged.screened { "" } else { "again" }.to_owned(), |rank| rank.to_string()),
-        judged.label().to_owned(),
-        percent(measured.estimate.score),
-        if judged.proven { "exact".to_owned() } else { known_range(measured.estimate.interval) },
-        judged.verdict.to_string(),
-        measured.draw_rate.map(percent).unwrap_or_default(),
-        judged.marks().join(", "),
-    ]
-}
-
-fn effect_row(
-    name: String,
-    difference @ Difference { change, significant, .. }: Difference,
-    evidence: &Evidence,
-) -> [String; 5] {
-    let side = if change > 0.0 { "helps White" } else { "helps Black" };
-    [
-        name,
-        signed(change),
-        difference.range(),
-        if significant { side } else { "" }.to_owned(),
-        evidence.marks().join(", "),
-    ]
-}
-
-fn evidence(base: &Judgement, reference: &str) -> String {
-    let measured = &base.measurement;
-    let mut rows: Vec<_> = measured
-        .ladder
-        .iter()
-        .map(|rung| (format!("White at {}", rung.level), Some(rung.estimate)))
-        .collect();
-    if let Some(checks) = &measured.diagnostics {
-        rows.extend([
-            ("White in self-play".to_owned(), Some(checks.self_play)),
-            ("White after random openings".to_owned(), checks.varied_openings),
-            ("bots against less search".to_owned(), checks.skill),
-            (format!("bots against {reference}"), Some(checks.strength)),
-        ]);
-    }
-    let rows = rows.into_iter().filter_map(|(name, estimate)| {
-        estimate.map(|estimate| [name, percent(estimate.score), known_range(estimate.interval)])
-    });
-    let notes: String = base.shown_warnings().map(|warning| format!("note: {}\n", warning.text())).collect();
-    let trends = measured.trends.iter().map(Trend::words);
-    let trends = if measured.trends.is_empty() {
-        String::new()
-    } else {
-        format!("\n{}", table(["has it settled?", "", ""], trends))
-    };
-    let games = measured.profile.as_ref().map(|profile| {
-        format!(
-            "\nIts {} games, {} of them distinct:\n{}",
-            profile.games,
-            profile.distinct_games,
-            profile_text(profile, true)
-        )
-    });
-    format!(
-        "\n{}{trends}{notes}{}",
-        table(["checks on the base", "score", "95% interval"], rows),
-        games.unwrap_or_default()
+        "The score for {} {}, the nearest to even first:\n{}\n",
+        names.white(),
+        findings.level_of_standings(),
+        table(["variant", "score (95% interval)", "verdict", "notes"], findings.standings().iter().map(row))
     )
 }

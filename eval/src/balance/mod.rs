@@ -148,9 +148,10 @@ pub fn balance_so_far<G: Game>(
     let repeats = |Level { agent, profile, .. }: &Level| {
         repeats_warning(agent, profile.distinct_games, profile.games, "games")
     };
+    let notes = agents.iter().filter_map(Contestant::note).map(str::to_owned);
     let result = Balance {
         variant: game.variant().to_string(),
-        warnings: levels.iter().filter_map(repeats).collect(),
+        warnings: notes.chain(levels.iter().filter_map(repeats)).collect(),
         levels,
         skill: steps.into_iter().map(step).collect(),
         first_mover: game.first_mover(&start),

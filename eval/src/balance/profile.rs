@@ -101,13 +101,6 @@ pub struct FirstMove {
     pub players: Option<usize>,
 }
 
-impl FirstMove {
-    /// Whether so many of a study's bots chose it that its score is the move's, and not one bot's.
-    pub fn is_shared(&self) -> bool {
-        self.players.is_some_and(|players| players >= 3)
-    }
-}
-
 /// A way for games to begin. A large share means that the score rests on one opening.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MainLine {

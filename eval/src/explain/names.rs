@@ -4,6 +4,8 @@ use evenboard_env::view::title;
 use evenboard_env::{Action, Game, OptionSpec, Player};
 use evenboard_support::words::capitalised;
 
+const SHORT_AIM: usize = 130;
+
 /// What a reader is told that the sides are called, and what they play for.
 ///
 /// A name may be plural, as `the hounds` is, so a sentence must not make a verb in the present tense agree with it.
@@ -16,6 +18,13 @@ pub struct Names {
     first_mover: Player,
     /// How the game is won, in its own words. It may be empty.
     pub aim: String,
+}
+
+impl Default for Names {
+    /// White and Black, where the game is not at hand.
+    fn default() -> Self {
+        Self { own: [None, None], has_pie: false, first_mover: Player::White, aim: String::new() }
+    }
 }
 
 impl Names {
@@ -71,6 +80,11 @@ impl Names {
         }
         let parts = glossed.split('`').enumerate();
         parts.map(|(index, part)| if index % 2 == 1 { quoted(part) } else { part.to_owned() }).collect()
+    }
+
+    /// Whether the aim fits beside a verdict.
+    pub fn has_short_aim(&self) -> bool {
+        (1..=SHORT_AIM).contains(&self.aim.len())
     }
 
     /// Who is who, and who moves first.

@@ -191,6 +191,8 @@ pub fn match_so_far<G: Game>(
     } = tally;
     let games = wins + draws + losses;
     let who = format!("{} against {}", first.name(), second.name());
+    let notes = contestants.into_iter().filter_map(Contestant::note).map(str::to_owned);
+    let repeats = repeats_warning(&who, pair_fingerprints.len() as u64, games / 2, "pairs of games");
     let result = MatchResult {
         variant: game.variant().to_string(),
         agents: contestants.map(Participant::from),
@@ -205,12 +207,7 @@ pub fn match_so_far<G: Game>(
         elo_interval: pairs.interval().map(|score| elo_of_score(score, games)),
         distinct_games: fingerprints.len() as u64,
         sprt: sprt.map(|sprt| sprt.judge(&pairs)),
-        warnings: Vec::from_iter(repeats_warning(
-            &who,
-            pair_fingerprints.len() as u64,
-            games / 2,
-            "pairs of games",
-        )),
+        warnings: notes.chain(repeats).collect(),
         position: schedule.position.as_ref().map(|_| game.position(&arena.start)),
         book: schedule.book.as_ref().map(|book| book.name().to_owned()),
         opening: schedule.opening,

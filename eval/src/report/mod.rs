@@ -15,7 +15,8 @@ use crate::matches::learning_curve::EloPoint;
 use crate::study::{Findings, store};
 use crate::{Balance, EvalError};
 pub use html::explanation_page;
-pub use text::{Answers, training_advice};
+use text::Subject;
+pub use text::{Answers, Place, Standing, training_advice};
 
 const PAGE_FILE: &str = "report.html";
 
@@ -32,16 +33,26 @@ pub struct StudyReport {
     #[serde(flatten)]
     pub findings: Findings,
     #[serde(skip)]
-    names: Names,
+    subject: Subject,
 }
 
 impl StudyReport {
     /// Puts the findings into the words of `base`, the game that was studied.
     pub fn new<G: Game>(findings: Findings, base: &G) -> Self {
-        let names = Names::of(base);
-        let answers = Answers::new(&findings, &names);
+        let subject = Subject::new(base, &findings);
+        let answers = Answers::new(&findings, &subject, Place::Inside);
         let summary = answers.with_questions().into_iter().map(|(_, points)| points.join(" ")).collect();
-        Self { format_version: store::FORMAT_VERSION, summary, answers, findings, names }
+        Self { format_version: store::FORMAT_VERSION, summary, answers, findings, subject }
+    }
+
+    /// The answers, with commands that work from another place than the study's folder.
+    pub fn answers_at(&self, place: Place) -> Answers {
+        Answers::new(&self.findings, &self.subject, place)
+    }
+
+    /// What the game calls its sides.
+    pub fn names(&self) -> &Names {
+        &self.subject.names
     }
 
     /// Writes study.json, study.csv and report.html into the study's folder. `base` is the game that was studied, and

@@ -53,11 +53,16 @@ pub(super) fn sections<G: Game>(
 ) -> Markup {
     let examples = explanation.examples.iter().enumerate().skip(first_example);
     let examples = html! { @for (number, example) in examples { (stepper(game, names, number, example)) } };
+    let aim =
+        if first_example == 0 && !names.has_short_aim() { names.gloss(&names.aim) } else { String::new() };
+    let lead = format!(
+        "{aim} Each board shows the end of a real game. Press Start to go through it from the beginning."
+    );
     let idle = explanation.warnings.iter().filter(|flaw| !flaw.is_serious()).map(|flaw| flaw.text.clone());
     html! {
         (section(
             if first_example == 0 { "How games end" } else { "More games" },
-            "Each board shows the end of a real game. Press Start to go through it from the beginning.",
+            &lead,
             gallery(examples),
         ))
         (openings(game, names, &explanation.openings))

@@ -10,7 +10,7 @@ use crate::{Lengths, Profile, Verdict};
 
 const FIRST_MOVES_SHOWN: usize = 8;
 
-pub(super) fn games(profile: &Profile, margin: f64, of_many_bots: bool) -> Markup {
+pub(super) fn games(profile: &Profile) -> Markup {
     html! {
         (results(profile))
         (tiles(profile))
@@ -19,7 +19,6 @@ pub(super) fn games(profile: &Profile, margin: f64, of_many_bots: bool) -> Marku
             (panel("Endings", "The rule that ended each game.", endings(profile)))
             (panel("Special rules", "How often each came into play.", special_rules(profile)))
         }
-        (first_moves(profile, margin, of_many_bots))
     }
 }
 
@@ -58,36 +57,27 @@ fn tiles(profile: &Profile) -> Markup {
 fn endings(profile: &Profile) -> Markup {
     let rows = profile.endings.iter().map(|end| {
         let [white, draws, black] = [end.white, end.draws, end.black].map(|games| games.to_string());
-        [end.ending.clone(), percent(end.share), white, draws, black]
+        [end.ending.replace('-', " "), percent(end.share), white, draws, black]
     });
     table(["", "share", "White", "draw", "Black"], rows)
 }
 
 fn special_rules(profile: &Profile) -> Markup {
     let rules = profile.rules.iter();
-    let rows = rules.map(|rule| [rule.rule.clone(), format!("{:.2}", rule.per_game), percent(rule.share)]);
+    let rows =
+        rules.map(|rule| [rule.rule.replace('-', " "), format!("{:.2}", rule.per_game), percent(rule.share)]);
     table(["", "uses a game", "in games"], rows)
 }
 
-fn first_moves(profile: &Profile, margin: f64, of_many_bots: bool) -> Markup {
-    let shown = profile.first_moves.iter().filter(|first| !of_many_bots || first.is_shared());
-    let rows = shown.take(FIRST_MOVES_SHOWN).map(|first| {
-        let label = html! {
-            code { (first.action) } " "
-            small {
-                (counted(first.games, "game"))
-                @if let Some(bots) = first.players.filter(|_| of_many_bots) { ", " (bots) " bots" }
-            }
-        };
+/// Those of one player's games.
+pub(super) fn first_moves(profile: &Profile, margin: f64) -> Markup {
+    let rows = profile.first_moves.iter().take(FIRST_MOVES_SHOWN).map(|first| {
+        let label = html! { code { (first.action) } " " small { (counted(first.games, "game")) } };
         Row::score(label, first.score, first.interval, Verdict::Unclear)
     });
-    let whose = if of_many_bots {
-        "A move that fewer than three bots chose is left out, since its score would be theirs."
-    } else {
-        "The scores show this bot's skill with each move as much as the move's worth."
-    };
     let note = format!(
-        "The commonest of {}, with intervals over games. {whose} The commonest opening, in any order, is {} ({} of the games).",
+        "The commonest of {}, with intervals over games. The scores show this bot's skill with each move as much as the \
+         move's worth. The commonest opening, in any order, is {} ({} of the games).",
         counted(profile.first_moves.len() as u64, "first move"),
         profile.opening().actions.join(" "),
         percent(profile.opening().share)

@@ -1,9 +1,12 @@
 //! Plots of intervals. They are rows of HTML, so that their labels wrap and stay legible on a narrow screen.
 
-use evenboard_support::words::{known_range, percent, percent_range, signed};
+use evenboard_env::Player;
+use evenboard_support::words::{percent, percent_range, signed};
 use maud::{Markup, html};
 
 use crate::Verdict;
+use crate::explain::Names;
+use crate::report::text::Level;
 use crate::study::Difference;
 
 pub(super) struct Row {
@@ -18,7 +21,11 @@ pub(super) struct Row {
 
 impl Row {
     pub fn score(label: Markup, value: f64, interval: [f64; 2], tone: Verdict) -> Self {
-        let range = if interval[0] == interval[1] { "exact".to_owned() } else { known_range(interval) };
+        let range = match interval {
+            [0.0, 1.0] => "too few bots to say more".to_owned(),
+            [low, high] if low == high => "exact".to_owned(),
+            _ => percent_range(interval),
+        };
         Self { label, value, interval, tone, value_text: percent(value), interval_text: range }
     }
 
@@ -48,7 +55,7 @@ struct Axis {
     reach: f64,
     margin: f64,
     /// What the two ends mean.
-    ends: [&'static str; 2],
+    ends: [String; 2],
 }
 
 impl Axis {
@@ -82,7 +89,7 @@ impl Axis {
         html! {
             div.axis aria-hidden="true" {
                 div.ticks { @for step in [-1.0, -0.5, 0.0, 0.5, 1.0] { span { (tick(step)) } } }
-                div.ends { @for end in self.ends { span { (end) } } }
+                div.ends { @for end in &self.ends { span { (end) } } }
             }
         }
     }
@@ -105,49 +112,56 @@ impl Axis {
     }
 }
 
-fn score_axis(margin: f64) -> Axis {
-    Axis { centre: 0.5, reach: 0.5, margin, ends: ["← better for Black", "better for White →"] }
+fn score_axis(names: &Names, margin: f64) -> Axis {
+    let ends =
+        [format!("← better for {}", names.side(Player::Black)), format!("better for {} →", names.white())];
+    Axis { centre: 0.5, reach: 0.5, margin, ends }
 }
 
-/// White's score as a reader first meets it: each side's share, and where that lies against the band that is fair.
-pub(super) fn gauge(
-    [white, black]: [&str; 2],
-    score: f64,
-    interval: [f64; 2],
-    tone: Verdict,
-    margin: f64,
-) -> Markup {
-    let [low, high] = interval;
+/// White's scores as a reader first meets them: each side's share, and where that lies against the band that is fair.
+pub(super) fn gauges(names: &Names, levels: &[Level], margin: f64) -> Markup {
+    let has_range = |level: &Level| level.interval.is_some_and(|[low, high]| low < high);
     html! {
-        div.gauge {
-            div.ends {
-                span { b { (percent(1.0 - score)) } " " (black) }
-                span { (white) " " b { (percent(score)) } }
+        div.gauges {
+            @for level in levels {
+                @let interval = level.interval.unwrap_or([level.score; 2]);
+                div.gauge {
+                    p { b { (level.name) } @if levels.len() > 1 { ": " (level.finding(names)) } }
+                    (score_axis(names, margin).track(&Row::score(html! {}, level.score, interval, level.verdict)))
+                    div.ends {
+                        span { (names.title(Player::Black)) " " b { (percent(1.0 - level.score)) } }
+                        span { (names.title(Player::White)) " " b { (percent(level.score)) } }
+                    }
+                }
             }
-            (score_axis(margin).track(&Row::score(html! {}, score, interval, tone)))
             p.note {
-                "The green band is fair. "
-                @if low == high { "The figure is exact." }
-                @else if interval == [0.0, 1.0] { "There are too few bots to say how far off the figure may be." }
-                @else { "The true figure for " (white) " is very likely " (percent_range(interval)) "." }
+                "Each side's share of the wins, with a draw as half. The green band is fair."
+                @if levels.iter().any(has_range) { " The truth very likely lies within the bar around a dot." }
             }
         }
     }
 }
 
-/// White's scores, with the band that counts as fair.
+/// White's scores in the game's own names, with the band that counts as fair.
+pub(super) fn scores_of(names: &Names, rows: &[Row], margin: f64) -> Markup {
+    score_axis(names, margin).plot(rows)
+}
+
+/// The same for White and Black.
 pub(super) fn white_scores(rows: &[Row], margin: f64) -> Markup {
-    score_axis(margin).plot(rows)
+    scores_of(&Names::default(), rows, margin)
 }
 
 /// One player's scores against others.
 pub(super) fn match_scores(rows: &[Row]) -> Markup {
-    Axis { ends: ["← weaker", "stronger →"], ..score_axis(0.0) }.plot(rows)
+    Axis { centre: 0.5, reach: 0.5, margin: 0.0, ends: ["← weaker", "stronger →"].map(str::to_owned) }
+        .plot(rows)
 }
 
 /// Changes in White's score.
 pub(super) fn differences(rows: &[Row]) -> Markup {
     let widest = rows.iter().flat_map(|row| row.interval).map(f64::abs).fold(0.01, f64::max);
     let reach = (widest * 10.0).ceil() / 10.0;
-    Axis { centre: 0.0, reach, margin: 0.0, ends: ["← helps Black", "helps White →"] }.plot(rows)
+    Axis { centre: 0.0, reach, margin: 0.0, ends: ["← helps Black", "helps White →"].map(str::to_owned) }
+        .plot(rows)
 }

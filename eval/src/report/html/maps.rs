@@ -7,6 +7,7 @@ use maud::{Markup, html};
 
 use super::boards::{along, board, centre, distance, ground, outlines, picture};
 use crate::explain::{Names, SquareMap, action_words};
+use crate::study::MoveValue;
 
 /// A square is coloured fully from this difference in score on, or from the map's largest if that is more.
 const FULL_COLOUR: f64 = 0.02;
@@ -19,20 +20,12 @@ const SHARED_PLACES: [f64; 4] = [0.66, 0.5, 0.8, 0.35];
 /// The moves that find no room on the board are listed, up to this many.
 const MOST_LISTED: usize = 6;
 
-/// What a first move gives White.
-pub(super) struct MoveScore<'a> {
-    pub action: &'a str,
-    pub score: f64,
-    pub is_proven: bool,
-    pub is_fairest: bool,
-}
-
-impl MoveScore<'_> {
+impl MoveValue {
     fn label(&self) -> String {
         match self.score {
-            1.0 if self.is_proven => "win".to_owned(),
-            0.0 if self.is_proven => "loss".to_owned(),
-            0.5 if self.is_proven => "even".to_owned(),
+            1.0 if self.proven => "win".to_owned(),
+            0.0 if self.proven => "loss".to_owned(),
+            0.5 if self.proven => "even".to_owned(),
             score => format!("{:.0}", 100.0 * score),
         }
     }
@@ -47,41 +40,36 @@ impl MoveScore<'_> {
     }
 
     fn words(&self, names: &Names) -> String {
-        let proven = if self.is_proven { ", proven" } else { "" };
-        let fairest = if self.is_fairest { ", the fairest" } else { "" };
+        let proven = if self.proven { ", proven" } else { "" };
+        let fairest = if self.fairest { ", the fairest" } else { "" };
         format!("{} for {}{proven}{fairest}", whole_percent(self.score), names.white())
     }
 }
 
 /// A move's label on the board.
 struct Badge<'a> {
-    scored: &'a MoveScore<'a>,
+    scored: &'a MoveValue,
     words: String,
     from: Option<Point>,
     at: Point,
     radius: i32,
 }
 
-/// The moves of `state` on its board. Those that have no square, or no room, are listed below it.
-pub(super) fn move_map<G: Game>(
-    game: &G,
-    state: &G::State,
-    names: &Names,
-    moves: &[MoveScore],
-    margin: f64,
-) -> Markup {
+/// The first moves on the start board. Those that have no square, or no room, are listed below it.
+pub(super) fn move_map<G: Game>(game: &G, names: &Names, moves: &[MoveValue], margin: f64) -> Markup {
+    let state = &game.start();
     let view = game.view(state);
     let mut legal: Vec<_> = moves
         .iter()
         .filter_map(|scored| {
-            let action = game.parse_action(state, scored.action).ok()?;
+            let action = game.parse_action(state, &scored.action).ok()?;
             Some((scored, game.action_view(state, action), action_words(game, state, action)))
         })
         .collect();
     // If there is no room for all, the fairest and the mover's best are drawn.
     let sign = f64::from(game.mover(state).sign());
     legal.sort_by(|a, b| {
-        b.0.is_fairest.cmp(&a.0.is_fairest).then((sign * b.0.score).total_cmp(&(sign * a.0.score)))
+        b.0.fairest.cmp(&a.0.fairest).then((sign * b.0.score).total_cmp(&(sign * a.0.score)))
     });
     let mut badges: Vec<Badge> = Vec::new();
     let mut listed = Vec::new();
@@ -111,7 +99,7 @@ pub(super) fn move_map<G: Game>(
         @for Badge { scored, words, at: [x, y], radius, .. } in &badges {
             g class={ "badge " (scored.tone(margin)) } font-size=(radius * if scored.label().len() > 2 { 78 } else { 105 } / 100) {
                 title { (words) ": " (scored.words(names)) }
-                circle.fairest[scored.is_fairest] cx=(x) cy=(y) r=(radius) {}
+                circle.fairest[scored.fairest] cx=(x) cy=(y) r=(radius) {}
                 text x=(x) y=(y) { (scored.label()) }
             }
         }
@@ -127,7 +115,7 @@ pub(super) fn move_map<G: Game>(
             @for (tone, meaning) in tones {
                 @if badges.iter().any(|badge| badge.scored.tone(margin) == tone) { span { i class=(tone) {} (meaning) } }
             }
-            @if badges.iter().any(|badge| badge.scored.is_fairest) { span { i.fairest {} "the fairest, for the pie rule" } }
+            @if badges.iter().any(|badge| badge.scored.fairest) { span { i.fairest {} "the fairest, for the pie rule" } }
         }
         @if !listed.is_empty() {
             ul.moves {
@@ -171,13 +159,14 @@ mod tests {
         let start = game.start();
         let texts: Vec<_> =
             game.actions(&start).into_iter().map(|action| game.action_text(&start, action)).collect();
-        let scored = texts.iter().enumerate().map(|(index, action)| MoveScore {
-            action,
+        let scored = texts.iter().enumerate().map(|(index, action)| MoveValue {
+            action: action.clone(),
             score: 0.7,
-            is_proven: false,
-            is_fairest: index == 1,
+            proven: false,
+            games: 10,
+            fairest: index == 1,
         });
-        let map = move_map(&game, &start, &Names::of(&game), &scored.collect::<Vec<_>>(), 0.05);
+        let map = move_map(&game, &Names::of(&game), &scored.collect::<Vec<_>>(), 0.05);
         (map.into_string(), texts.len())
     }
 

@@ -10,10 +10,11 @@ use maud::{Markup, html};
 use super::charts::elo_chart;
 use super::curves::learning_curves;
 use super::elements::{page, panel, section, warnings};
-use super::games::games;
-use super::intervals::gauge;
+use super::games::{first_moves, games};
+use super::intervals::gauges;
+use crate::explain::Names;
 use crate::matches::learning_curve::EloPoint;
-use crate::report::text::training_advice;
+use crate::report::text::{self, training_advice};
 use crate::{Balance, Level, Verdict};
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
@@ -33,7 +34,7 @@ pub(crate) fn run_page(
         }
         (section("How it learned", "Each chart runs over the self-play games.", curves))
         @if let Some(level) = balance.levels.last() {
-            @let games = games(&level.profile, balance.margin, false);
+            @let games = html! { (games(&level.profile)) (first_moves(&level.profile, balance.margin)) };
             (section("What its games are like", "The finished bot against itself.", games))
         }
         @if let Ok(config) = read_text(&folder.join("config.toml"), MAX_CONFIG_BYTES) {
@@ -55,12 +56,18 @@ fn answer(training_games: u64, balance: &Balance, level: &Level) -> Markup {
         Player::Black => "Black moves first in this variant.",
     };
 
+    let shown = text::Level {
+        name: "Against itself",
+        score: level.score,
+        interval: Some(level.interval),
+        verdict: level.verdict,
+    };
     let training = counted(training_games, "game");
     html! {
         section.answer {
             code { (balance.variant) }
             h1 { (title) }
-            (gauge(["White", "Black"], level.score, level.interval, level.verdict, balance.margin))
+            (gauges(&Names::default(), &[shown], balance.margin))
             p {
                 "After " (training) " of training, it played itself " (counted(level.profile.games, "time")) ". "
                 (first_mover)

@@ -2,44 +2,44 @@
 
 use std::path::Path;
 
-use evenboard_env::{Game, Player};
-use evenboard_support::words::{percent, points};
+use evenboard_env::Game;
+use evenboard_support::words::points;
 use maud::{Markup, html};
 
 use super::boards::{board, piece_art};
 use super::effects::effects;
 use super::elements::{bullets, chips, figure, first_screen, page, section, table, warnings};
 use super::explanation::sections;
-use super::intervals::{Row, gauge, white_scores};
-use super::maps::{MoveScore, move_map};
-use super::variant::evidence;
-use crate::explain::Explanation;
-use crate::report::StudyReport;
-use crate::study::{Findings, Judgement};
+use super::intervals::{Row, gauges, scores_of};
+use super::maps::move_map;
+use super::variant::{checks, evidence};
+use crate::explain::{Explanation, Names};
+use crate::report::{Place, Standing, StudyReport};
+use crate::study::{Findings, Judgement, WarningKind};
 
 pub(crate) fn study_page<G: Game>(folder: &Path, base: &G, report: &StudyReport, recipe: &str) -> String {
-    let StudyReport { findings, answers, names, .. } = report;
+    let StudyReport { findings, answers, subject, .. } = report;
+    let names = &subject.names;
     let explanation = findings.told_explanation();
-    let details = html! {
-        @for (number, judged) in findings.variants.iter().chain(findings.unranked()).enumerate() {
-            details.variant open[number == 0] {
-                summary { (name(judged)) }
-                (evidence(folder, judged, &findings.settings))
-            }
+    let has_changes = findings.variants.len() > 1;
+    let others = html! {
+        @for judged in findings.variants.iter().skip(1).chain(findings.unranked()) {
+            details.variant { summary { (name(judged)) } (evidence(folder, judged, names, &findings.settings)) }
         }
     };
     let body = html! {
         (piece_art())
         (answer(base, report, explanation.as_ref()))
-        @if findings.variants.len() > 1 { (ranking(findings)) }
+        @if has_changes { (standings(findings, names, &answers.rules)) }
         (skipped(findings))
         @if let Some(explanation) = &explanation { (sections(base, names, explanation, 0)) }
-        (how_to_play(findings))
+        (what_next(findings, if has_changes { &[] } else { &answers.rules }))
         details.statistics {
             summary { "The statistics" }
             (section("How sure are we?", "", bullets(&answers.sure)))
-            @if findings.variants.len() > 1 { (effects(findings)) }
-            (section("The evidence", "The checks behind each verdict, and what the games were like.", details))
+            @if has_changes { (effects(findings)) }
+            (section("The checks on the rules as they are", "", checks(folder, &findings.variants[0], &findings.settings)))
+            (section("The other measurements", "", others))
             (method(findings, recipe))
         }
     };
@@ -50,75 +50,78 @@ fn name(judged: &Judgement) -> Markup {
     html! {
         code { (judged.label()) }
         @if judged.rank.is_none() && !judged.screened { " again, with fresh bots" }
-        " " (chips([judged.verdict])) (chips(judged.marks()))
+        " " (chips(judged.marks()))
     }
 }
 
-fn row(label: Markup, judged: &Judgement) -> Row {
-    Row::score(label, judged.measurement.estimate.score, judged.measurement.estimate.interval, judged.verdict)
-}
-
 fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanation>) -> Markup {
-    let StudyReport { findings, answers, names, .. } = report;
+    let StudyReport { findings, answers, subject, .. } = report;
+    let names = &subject.names;
     let base = &findings.variants[0];
-    let estimate = base.measurement.estimate;
-    let sides = Player::BOTH.map(|side| names.side(side));
+    let margin = findings.settings.margin;
     let heading = html! {
-        h1 { (base.title()) }
-        (gauge(sides, estimate.score, estimate.interval, base.verdict, findings.settings.margin))
+        h1 { (base.title(names)) }
+        @if let Some(known) = base.what_is_known(names, margin) { p.known { (known) } }
+        (gauges(names, &base.levels(), margin))
     };
-    let start = game.start();
-    let moves = base.measurement.profile.iter().flat_map(|profile| &profile.first_moves);
-    let moves: Vec<_> = moves
-        .map(|first| MoveScore {
-            action: &first.action,
-            score: first.score,
-            is_proven: false,
-            is_fairest: false,
-        })
-        .collect();
+    let moves = &base.measurement.first_move_values;
     let picture = if moves.is_empty() {
-        figure("The start", &names.introduction(), board(&game.view(&start), "The start", html! {}))
+        figure("The start", &names.introduction(), board(&game.view(&game.start()), "The start", html! {}))
     } else {
-        let note = format!("The score for {} after each. {}", names.white(), names.introduction());
-        figure("The first moves", &note, move_map(game, &start, names, &moves, findings.settings.margin))
+        let note =
+            format!("The score for {} after each, out of 100. {}", names.white(), names.introduction());
+        figure("The first moves", &note, move_map(game, names, moves, margin))
     };
-    let reasons = explanation.map(|explanation| explanation.reasons(names)).unwrap_or_default();
+    // The heading tells of an open question and of a wide interval.
+    let is_urgent = |kind: WarningKind| {
+        kind.is_serious() && !matches!(kind, WarningKind::Open | WarningKind::Wide)
+            || matches!(kind, WarningKind::Drawish | WarningKind::Repetitive)
+    };
+    let doubts =
+        base.shown_warnings().filter(|warning| is_urgent(warning.kind())).map(|warning| warning.text());
+    let doubts: Vec<_> = findings.random_opening().into_iter().chain(doubts).collect();
+    let aim = names.has_short_aim().then(|| format!("To win: {}", names.gloss(&names.aim)));
+    let reasons = explanation.iter().flat_map(|explanation| explanation.reasons(names));
+    let reasons: Vec<_> = aim.into_iter().chain(subject.first_moves.clone()).chain(reasons).collect();
     let text = html! {
         (warnings(&answers.broken, true))
-        h2 { "Why" }
-        p.aim { (names.gloss(&names.aim)) }
-        (bullets(&reasons))
+        (warnings(&doubts, false))
         h2 { "What to change" }
         (bullets(&answers.change))
+        @if !reasons.is_empty() { h2 { "Why it comes out so" } (bullets(&reasons)) }
     };
     first_screen(&findings.variant, heading, picture, text)
 }
 
-fn ranking(findings: &Findings) -> Markup {
-    let rows = findings.ranked().into_iter().chain(findings.unranked()).map(|judged| {
+fn standings(findings: &Findings, names: &Names, sentences: &[String]) -> Markup {
+    let row = |standing: &Standing| {
+        let change = &standing.judged.change;
         let label = html! {
-            (name(judged))
-            @if let Some(rate) = judged.measurement.draw_rate { " " small { (percent(rate)) " drawn" } }
+            @if change.is_empty() { b { "the rules as they are" } } @else { code { (change) } }
+            @if let Some(effect) = findings.effect(change) { span.meaning { (effect.meaning) } }
+            span.meaning { (standing.remarks(names).join(", ")) }
         };
-        row(label, judged)
-    });
-    section(
-        "The variants, nearest to even first",
-        "Ranked by the largest edge that is not ruled out. A variant is fair when its whole interval lies in the \
-         green band.",
-        white_scores(&rows.collect::<Vec<_>>(), findings.settings.margin),
-    )
+        Row::score(label, standing.estimate.score, standing.estimate.interval, standing.verdict)
+    };
+    let rows: Vec<_> = findings.standings().iter().map(row).collect();
+    let lead = format!(
+        "The score for {} {}, the nearest to even first. A change is fair when its whole bar lies in the green band.",
+        names.white(),
+        findings.level_of_standings()
+    );
+    let body = html! { (scores_of(names, &rows, findings.settings.margin)) (bullets(sentences)) };
+    section("The changes that were tried", &lead, body)
 }
 
-fn how_to_play(findings: &Findings) -> Markup {
+fn what_next(findings: &Findings, on_rules: &[String]) -> Markup {
     let (variant, bot) = findings.to_play();
-    let title = if variant == findings.variant { "Play it" } else { "Play the fairest" };
-    let lead = match bot {
-        Some(_) => "Run this in the report's folder, to meet a bot from this study.",
-        None => "Run this in the report's folder, to meet the solver.",
-    };
-    section(title, lead, html! { pre { (findings.play_command(Path::new(""))) } })
+    let game = if variant == findings.variant { "it" } else { "the fairest" };
+    let opponent = if bot.is_some() { "a bot from this study" } else { "the solver" };
+    let play = format!(
+        "To play {game} against {opponent}, run in the report's folder: `{}`",
+        findings.play_command(Place::Inside)
+    );
+    section("What next", "", bullets(&[&[play], on_rules].concat()))
 }
 
 fn skipped(findings: &Findings) -> Markup {
@@ -133,18 +136,11 @@ fn skipped(findings: &Findings) -> Markup {
 }
 
 fn method(findings: &Findings, recipe: &str) -> Markup {
-    let method = &findings.settings.method;
-    let start = match method.opening {
-        0 => "the exact start".to_owned(),
-        decisions => format!("openings of {decisions} random decisions"),
-    };
     let lead = format!(
-        "Unless the solver settled it, each variant had at least {} bots that share no weights and no games. Each played \
-         each other in both seats, from {start}, with {} simulations a decision. The interval allows for how much the \
-         bots differ, and for the luck of the games. A point is one percent of the score, and fair means within {} of \
-         50%. A measured verdict is about the game at this level of play, and stronger players may find otherwise.",
-        method.seeds,
-        method.sims,
+        "A variant's bots share no weights and no training games, and each plays each other in both seats. An interval \
+         holds the truth 95% of the time, and allows for how much the bots differ and for the luck of the games. A point \
+         is one percent of the score, and fair means within {} of 50%. Unless it is proven, a verdict is about the game \
+         at the level of play that was reached, and stronger players may find otherwise.",
         points(findings.settings.margin)
     );
     let settings = toml::Table::try_from(&findings.settings).unwrap_or_default();

@@ -6,24 +6,33 @@ use evenboard_support::words::percent;
 use maud::{Markup, html};
 
 use super::curves::learning_curves;
-use super::elements::{panel, table, with_code};
+use super::elements::{panel, table, warnings};
 use super::games::games;
 use super::intervals::{Row, match_scores, white_scores};
-use crate::study::{Diagnostics, Judgement, Measurement, Rung, Settings, StudyBot, Trend};
+use crate::explain::Names;
+use crate::study::{Diagnostics, Judgement, Measurement, Rung, Settings, StudyBot, Trend, Warning};
 use crate::{Adjusted, Estimate, VarianceShares, Verdict};
 
-pub(super) fn evidence(study_folder: &Path, judged: &Judgement, settings: &Settings) -> Markup {
+/// For a measurement other than the base's, whose answers have said all that comes before the checks.
+pub(super) fn evidence(
+    study_folder: &Path,
+    judged: &Judgement,
+    names: &Names,
+    settings: &Settings,
+) -> Markup {
+    let doubts: Vec<_> = judged.shown_warnings().map(Warning::text).collect();
+    html! {
+        p { (judged.basis(names).join(" ")) }
+        (warnings(&doubts, false))
+        (checks(study_folder, judged, settings))
+    }
+}
+
+pub(super) fn checks(study_folder: &Path, judged: &Judgement, settings: &Settings) -> Markup {
     let measured = &judged.measurement;
     html! {
-        code { (measured.variant) }
-        p {
-            b { (judged.title()) "." } " " (judged.evidence())
-            @if let Some(proof) = measured.proof.as_ref().filter(|proof| !proof.best.is_empty()) {
-                " First moves that keep the result: " code { (proof.best.join(" ")) } "."
-            }
-        }
-        @for warning in judged.shown_warnings() {
-            p.warning.serious[warning.kind().is_serious()] { (with_code(&warning.advice())) }
+        @if let Some(proof) = measured.proof.as_ref().filter(|proof| !proof.best.is_empty()) {
+            p { "First moves that keep the proven result: " code { (proof.best.join(" ")) } "." }
         }
         (trends(&measured.trends))
         @if let Some(shares) = measured.variance_shares { (variance_sources(shares)) }
@@ -34,7 +43,7 @@ pub(super) fn evidence(study_folder: &Path, judged: &Judgement, settings: &Setti
             (crosstable(&diagnostics.bots))
         }
         @if let Some(profile) = &measured.profile {
-            (panel("The games", "Those that the score comes from.", games(profile, settings.margin, true)))
+            (panel("The games", "Those that the score comes from.", games(profile)))
         }
         @if let Some(diagnostics) = &measured.diagnostics {
             (curves(&study_folder.join(&judged.cell), &diagnostics.bots))
@@ -80,12 +89,9 @@ fn white_row(label: Markup, estimate: &Estimate, margin: f64) -> Row {
 
 fn other_estimates(measured: &Measurement, diagnostics: &Diagnostics, settings: &Settings) -> Markup {
     let margin = settings.margin;
-    let mut rows = vec![
-        white_row(html! { "different bots " small { "the headline" } }, &measured.estimate, margin),
-        white_row(html! { "each bot against itself" }, &diagnostics.self_play, margin),
-    ];
+    let mut rows = vec![white_row(html! { "each bot against itself" }, &diagnostics.self_play, margin)];
     if let Some(Adjusted { score, interval, .. }) = measured.adjusted {
-        let label = html! { "with the luck of the dice taken out" };
+        let label = html! { "the verdict's games, with the luck of the dice taken out" };
         rows.push(Row::score(label, score, interval, Verdict::of(interval, margin)));
     }
     if let Some(varied) = &diagnostics.varied_openings {
@@ -94,7 +100,7 @@ fn other_estimates(measured: &Measurement, diagnostics: &Diagnostics, settings: 
     }
     panel(
         "Other ways to ask",
-        "White's score again. Self-play and random openings mislead more easily than the headline.",
+        "White's score in other kinds of game. Self-play and random openings mislead more easily than the verdict's games.",
         white_scores(&rows, margin),
     )
 }

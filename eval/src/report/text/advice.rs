@@ -1,134 +1,137 @@
 //! What should I change?
 
-use std::path::Path;
+use evenboard_support::words::shell_word;
 
-use evenboard_support::words::{path_word, variant_word};
-
+use super::commands::Place;
+use super::standings::Standing;
 use crate::Verdict;
-use crate::study::results::findings::may_be_fair;
-use crate::study::{Findings, Judgement, Metric, RULES_FILE};
+use crate::explain::Names;
+use crate::study::results::warnings::Remedy;
+use crate::study::{FairKomi, Findings, Judgement, Metric};
 
-pub(crate) fn what_to_change(findings: &Findings) -> Vec<String> {
+pub(super) fn what_to_change(findings: &Findings, names: &Names, place: Place) -> Vec<String> {
     let base = &findings.variants[0];
-    let fairest = &findings.fairest;
-    let chosen =
-        findings.variants.iter().find(|judged| judged.measurement.variant == fairest.variant).unwrap_or(base);
-    let of_base = fairest.confirmation.as_ref().filter(|_| fairest.variant == findings.variant);
-    let mut sentences = vec![match base.verdict {
-        Verdict::Fair if base.reliable && of_base.is_none_or(may_be_fair) => {
-            format!("Nothing, as far as fairness goes.{}", of_base.map(retested).unwrap_or_default())
+    let has_changes = findings.variants.len() > 1;
+    let fix = |purpose| place.fix(purpose, &findings.variant);
+    let mut sentences = Vec::new();
+    match verdict_to_act_on(base) {
+        Verdict::Fair if base.verdict != Verdict::Fair => {
+            sentences.push(
+                "Nothing, unless your players learn the forced win: between ordinary players it is fair."
+                    .to_owned(),
+            );
         }
-        Verdict::Fair if base.reliable => {
-            format!(
-                "Nothing yet, since two measurements disagree.{}",
-                of_base.map(retested).unwrap_or_default()
-            )
+        Verdict::Fair if base.reliable => sentences.push("Nothing, as far as fairness goes.".to_owned()),
+        _ if findings.fairest.recommended && findings.fairest.variant != findings.variant => {
+            sentences.extend(recommendation(findings, names));
         }
-        _ if findings.variants.len() == 1 && (may_be_fair(base) || !base.reliable) => {
-            "Nothing yet: first settle the verdict.".to_owned()
+        _ if base.on_margin && base.reliable => {
+            sentences.push("Little or nothing: few players will notice so small an edge.".to_owned());
+            sentences.push(fix("To look for a fairer rule all the same"));
         }
-        _ if findings.variants.len() == 1 => "Look for a rule that helps the other side.".to_owned(),
-        _ if fairest.recommended => recommend(findings, chosen),
-        _ if findings.variants.iter().all(|judged| !judged.reliable) => {
-            "Nothing yet: every result is unreliable, so no variant can be called the fairest.".to_owned()
+        Verdict::White | Verdict::Black if base.reliable => {
+            if has_changes {
+                let lead = overshoot(findings).or_else(|| nearest(findings, names)).unwrap_or_default();
+                sentences.push(format!("None of the variants that were tried is shown to be fair.{lead}"));
+            }
+            sentences.extend(findings.fair_komi.as_ref().map(|komi| fair_komi(komi, place)));
+            sentences.push(fix("To search for a small change that makes it fair"));
         }
-        _ => format!(
-            "None of the variants that were tried is shown to be fair.{}",
-            overshoot(findings).or_else(|| nearest(findings)).unwrap_or_default()
-        ),
-    }];
+        _ => {
+            let is_all_doubtful = has_changes && findings.variants.iter().all(|judged| !judged.reliable);
+            let reason =
+                if is_all_doubtful { "every result is unreliable" } else { "first settle the verdict" };
+            sentences.push(format!("Nothing yet: {reason}."));
+            let remedy = base.shown_warnings().find_map(|warning| warning.remedy);
+            sentences.push(place.remedy(
+                remedy.unwrap_or_else(|| Remedy::more_work(&findings.settings.method, &base.measurement)),
+            ));
+        }
+    }
     sentences.extend(fewer_draws(findings));
     sentences
 }
 
-fn recommend(findings: &Findings, chosen: &Judgement) -> String {
-    let confirmation = findings.fairest.confirmation.as_ref();
-    let last = confirmation.unwrap_or(chosen);
-    let name = &findings.fairest.variant;
-    let claim = match last.verdict {
-        _ if *name == findings.variant => {
-            "No change is shown to be fairer than the rules as they are".to_owned()
-        }
-        Verdict::Fair => format!("The fairest variant is {name}"),
-        _ => format!("The most promising variant, though it is not yet shown to be fair, is {name}"),
-    };
-    let mut text = format!("{claim}, where White scores {}.", chosen.score_text());
-    match confirmation {
-        Some(again) => text += &retested(again),
-        None if !chosen.proven => {
-            text += " It was not tested again, and being picked as the best flatters that figure."
-        }
-        None => {}
-    }
-    if last.is_drawish() {
-        text += " It is mostly drawn, though, so it may not be a good game.";
-    }
-    text
+/// Perfect play without chance can only win, draw or lose, so there the rules are changed for ordinary players.
+fn verdict_to_act_on(base: &Judgement) -> Verdict {
+    let ordinary = base
+        .ordinary_verdict
+        .filter(|&verdict| verdict != Verdict::Unclear && base.forced_result().is_some());
+    ordinary.unwrap_or(base.verdict)
 }
 
-fn retested(again: &Judgement) -> String {
-    format!(
-        " Tested again with fresh bots, White scores {}, and the verdict is {}.",
-        again.score_text(),
-        again.verdict
-    )
+fn fair_komi(FairKomi { option, value, is_bound, .. }: &FairKomi, place: Place) -> String {
+    if *is_bound {
+        return format!("Komi could even it, but it would take {option}={value} or more than that.");
+    }
+    let purpose = format!("A komi of {value} should make it about even. To test that");
+    place.resume(&purpose, &format!("--vary {}", shell_word(&format!("{option}={value}"))))
+}
+
+fn figure(findings: &Findings, standing: &Standing, names: &Names) -> String {
+    let level = if standing.estimate.bots == 0 { "with perfect play" } else { findings.level_of_standings() };
+    format!("{} for {} {level}", standing.estimate.with_interval(), names.white())
+}
+
+fn recommendation(findings: &Findings, names: &Names) -> Option<String> {
+    let chosen =
+        findings.variants.iter().find(|judged| judged.measurement.variant == findings.fairest.variant)?;
+    let standing = findings.standing(chosen);
+    let claim = match standing.verdict {
+        Verdict::Fair => "The fairest change is",
+        _ => "The most promising change, though it is not yet shown to be fair, is",
+    };
+    let mut text =
+        format!("{claim} `{}`, which gives {}.", chosen.change, figure(findings, &standing, names));
+    if standing.is_retested {
+        text += " That figure is from a second test, with fresh bots.";
+    } else if standing.estimate.bots > 0 {
+        text += " It was not tested again, and being picked as the best flatters that figure.";
+    }
+    if chosen.is_drawish() {
+        text += " It is mostly drawn, though, so it may not be a good game.";
+    }
+    Some(text)
 }
 
 /// A number that tips the game the other way may have a fair value on the way there.
 fn overshoot(findings: &Findings) -> Option<String> {
-    let base = findings.variants[0].verdict;
-    let effect =
-        findings.effects.iter().filter(|effect| effect.value.parse::<f64>().is_ok()).find(|effect| {
-            let judged = findings.variants.iter().find(|judged| judged.measurement.variant == effect.variant);
-            judged.is_some_and(|judged| {
-                judged.reliable
-                    && matches!(
-                        [base, judged.verdict],
-                        [Verdict::White, Verdict::Black] | [Verdict::Black, Verdict::White]
-                    )
-            })
-        })?;
+    let base = findings.standing(&findings.variants[0]).verdict;
+    let tips_it = |variant: &str| {
+        let judged = findings.variants.iter().find(|judged| judged.measurement.variant == variant);
+        judged.map(|judged| findings.standing(judged)).is_some_and(|standing| {
+            let verdicts = [base, standing.verdict];
+            standing.is_reliable && verdicts.contains(&Verdict::White) && verdicts.contains(&Verdict::Black)
+        })
+    };
+    let mut numbers = findings.effects.iter().filter(|effect| effect.value.parse::<f64>().is_ok());
+    let effect = numbers.find(|effect| tips_it(&effect.variant))?;
     Some(format!(" Setting {}={} tips it the other way, so try a smaller step.", effect.option, effect.value))
 }
 
 /// A lead to follow, where a change scores nearer to even than the base does.
-fn nearest(findings: &Findings) -> Option<String> {
-    let edge = |judged: &Judgement| (judged.measurement.estimate.score - 0.5).abs();
-    let nearest = findings.variants.iter().min_by(|a, b| edge(a).total_cmp(&edge(b)))?;
-    (!nearest.change.is_empty()).then(|| {
-        format!(" The best lead is {}, where White scores {}.", nearest.change, nearest.score_text())
-    })
+fn nearest(findings: &Findings, names: &Names) -> Option<String> {
+    let edge = |standing: &Standing| (standing.estimate.score - 0.5).abs();
+    let standings = findings.variants.iter().map(|judged| findings.standing(judged));
+    let nearest = standings.min_by(|a, b| edge(a).total_cmp(&edge(b)))?;
+    let change = &nearest.judged.change;
+    (!change.is_empty())
+        .then(|| format!(" The nearest is `{change}`, with {}.", figure(findings, &nearest, names)))
 }
 
 /// The change that removes most draws and is shown to leave the game fair.
 fn fewer_draws(findings: &Findings) -> Option<String> {
+    let standings = findings.standings();
     let is_fair = |name: &str| {
-        findings
-            .variants
+        standings
             .iter()
-            .any(|judged| judged.change == name && judged.reliable && judged.verdict == Verdict::Fair)
+            .any(|one| one.judged.change == name && one.is_reliable && one.verdict == Verdict::Fair)
     };
-    let candidates = findings.differences().into_iter().filter(|(name, ..)| is_fair(name)).filter_map(
-        |(name, _, evidence)| {
-            Some((
-                name,
-                evidence
-                    .notable()
-                    .find(|side| side.metric == Metric::Draws && side.difference.change < 0.0)?,
-            ))
-        },
-    );
+    let changes = findings.differences().into_iter().filter(|(name, ..)| is_fair(name));
+    let candidates = changes.filter_map(|(name, _, evidence)| {
+        let mut notable = evidence.notable();
+        Some((name, notable.find(|side| side.metric == Metric::Draws && side.difference.change < 0.0)?))
+    });
     let (name, draws) = candidates.min_by(|a, b| a.1.difference.change.total_cmp(&b.1.difference.change))?;
     Some(format!("For fewer draws, try {name}: it stays fair, and takes {}.", draws.words()))
-}
-
-impl Findings {
-    /// The command that plays the variant [to try out](Self::to_play), given the way to the study's folder.
-    pub fn play_command(&self, folder: &Path) -> String {
-        let (variant, bot) = self.to_play();
-        let options = &variant[variant.find(':').unwrap_or(variant.len())..];
-        let source = format!("{}{options}", folder.join(RULES_FILE).display());
-        let opponent = bot.map_or("perfect".to_owned(), |bot| path_word(&folder.join(bot)));
-        format!("evenboard play {} --vs {opponent}", variant_word(variant, &source))
-    }
 }

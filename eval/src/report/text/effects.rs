@@ -2,6 +2,7 @@
 
 use evenboard_support::words::{percent, signed_range};
 
+use crate::explain::quoted;
 use crate::study::{Basis, Difference, Direction, Evidence, Metric, SideEffect, Strengthening, Trend};
 
 impl Metric {
@@ -46,7 +47,7 @@ impl SideEffect {
     /// Such as `the share of draws from 18.0% to 0.0%`.
     pub fn words(&self) -> String {
         let name = match &self.ending {
-            Some(ending) => format!("games that end by {ending}"),
+            Some(ending) => format!("games that end by {}", quoted(ending)),
             None => self.metric.name().to_owned(),
         };
         format!("{name} {}", self.metric.change_text(self.from, self.from + self.difference.change))

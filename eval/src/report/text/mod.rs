@@ -1,25 +1,62 @@
 //! Every sentence that is made from a study's findings, an explanation's figures or a learning curve.
 
 mod advice;
+mod commands;
+mod confidence;
 mod effects;
 mod explanation;
+mod first_moves;
 mod rules;
+mod standings;
 mod training;
 mod verdict;
 mod warnings;
 
+use evenboard_env::Game;
 use serde::Serialize;
 
 use crate::explain::{Explanation, FlawKind, Names};
-use crate::study::{Exploit, Findings};
+use crate::study::Findings;
+pub use commands::Place;
+pub use standings::Standing;
 pub use training::training_advice;
+pub(super) use verdict::Level;
 
-/// A study's answers in plain words, a point at a time.
+/// What a study's sentences need to know of its game.
+#[derive(Clone, Debug)]
+pub(super) struct Subject {
+    pub names: Names,
+    /// Whether `--screen` would find an option to try.
+    has_options: bool,
+    pub first_moves: Option<String>,
+}
+
+impl Subject {
+    pub fn new<G: Game>(game: &G, findings: &Findings) -> Self {
+        let names = Names::of(game);
+        let variant = game.variant();
+        Self {
+            has_options: variant
+                .spec()
+                .options
+                .iter()
+                .any(|option| !option.study.is_empty() && variant.applies(option)),
+            first_moves: first_moves::sentence(
+                game,
+                &names,
+                &findings.variants[0].measurement.first_move_values,
+            ),
+            names,
+        }
+    }
+}
+
+/// A study's answers in plain words, a point at a time. Backticks mark what is to be typed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Answers {
     /// Is it fair?
     pub fair: Vec<String>,
-    /// How sure are we? Empty for a proof.
+    /// How sure are we? Empty for a proof that has no bots beside it.
     pub sure: Vec<String>,
     /// Which rules matter?
     pub rules: Vec<String>,
@@ -32,17 +69,21 @@ pub struct Answers {
 }
 
 impl Answers {
-    pub(super) fn new(findings: &Findings, names: &Names) -> Self {
-        let base = &findings.variants[0];
+    pub(super) fn new(findings: &Findings, subject: &Subject, place: Place) -> Self {
+        let names = &subject.names;
         let explanation = findings.told_explanation();
         let flaws = explanation.iter().flat_map(|explanation| &explanation.warnings);
+        let points = explanation.iter().flat_map(|explanation| explanation.points(names));
+        let change = advice::what_to_change(findings, names, place);
+        let mut sure = confidence::how_sure(findings, names, place);
+        sure.retain(|sentence| !change.contains(sentence));
         Self {
-            fair: vec![format!("{}.", base.title()), base.evidence()],
-            sure: base.confidence().into_iter().chain(findings.exploit.iter().map(Exploit::words)).collect(),
-            rules: rules::which_matter(findings),
-            change: advice::what_to_change(findings),
+            fair: verdict::is_it_fair(findings, names),
+            sure,
+            rules: rules::which_matter(findings, names, subject.has_options, place),
+            change,
             broken: flaws.filter(|flaw| flaw.is_serious()).map(|flaw| flaw.text.clone()).collect(),
-            won: explanation.iter().flat_map(|explanation| explanation.points(names)).collect(),
+            won: points.chain(subject.first_moves.clone()).collect(),
         }
     }
 
@@ -67,9 +108,11 @@ impl Findings {
         let base = &self.variants[0];
         let mut told = self.explanation.clone()?;
         told.white = None;
-        told.cautions.clear();
         if let Some(profile) = &base.measurement.profile {
             told.results.clone_from(&profile.endings);
+        }
+        if !base.measurement.first_move_values.is_empty() {
+            told.openings.iter_mut().for_each(|first| first.white = None);
         }
         // That one side nearly always wins is the verdict, and a proof leaves nothing to guess about the opening.
         told.warnings

@@ -1,45 +1,55 @@
 //! Which rules matter?
 
-use evenboard_support::words::{counted, listed, points, signed, signed_range};
+use evenboard_env::{Outcome, Player};
+use evenboard_support::words::{counted, listed, points};
 
+use super::commands::Place;
+use super::verdict::proven_result;
+use crate::explain::Names;
 use crate::study::{Basis, Difference, Evidence, Findings, Metric, SideEffect};
 
 const NAMED: usize = 3;
 
 type Change<'a> = (String, Difference, &'a Evidence);
 
-pub(crate) fn which_matter(findings: &Findings) -> Vec<String> {
+/// `has_options` is whether the game declares any that `--screen` would try.
+pub(super) fn which_matter(
+    findings: &Findings,
+    sides: &Names,
+    has_options: bool,
+    place: Place,
+) -> Vec<String> {
     if findings.variants.len() == 1 {
-        let next = if findings.settings.screen || !findings.settings.vary.is_empty() {
-            "There was no option to try: name a rule and its values, as in `--vary pie=true`."
+        let has_tried = findings.settings.screen || !findings.settings.vary.is_empty();
+        return vec![if has_options && !has_tried {
+            place.resume("No rule was varied. To try every option that the game declares", "--screen")
         } else {
-            "Add `--screen` to try every option that the game declares."
-        };
-        return vec![format!("No rule was varied. {next}")];
+            "No rule was varied, and the game declares no option to try.".to_owned()
+        }];
     }
-    let changes = findings.differences();
+    let mut sentences = proofs(findings, sides);
+    // Two proofs have been compared in words, and differ by no number that a reader could use.
+    let mut changes = findings.differences();
+    changes.retain(|(.., evidence)| evidence.measured != Basis::Solver || evidence.proven_result.is_none());
     let (unconfirmed, others): (Vec<_>, Vec<_>) =
         changes.iter().cloned().partition(|(.., evidence)| evidence.measured == Basis::Unconfirmed);
     let (mut significant, rest): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|(_, difference, _)| difference.significant);
     significant.sort_by(|a, b| b.1.change.abs().total_cmp(&a.1.change.abs()));
     let mut explained = Vec::new();
-    let mut sentences: Vec<_> = significant
-        .iter()
-        .take(NAMED)
-        .map(|change| effect_sentence(findings, change, &mut explained))
-        .collect();
-    if let Some(first) = sentences.first_mut() {
-        *first += " A point is one percent of the score.";
-    }
+    sentences.extend(
+        significant.iter().take(NAMED).map(|change| effect_sentence(findings, sides, change, &mut explained)),
+    );
     if significant.len() > NAMED {
         sentences.push(format!("The score also moves with {}.", names(&significant[NAMED..])));
     }
 
-    sentences.extend(unconfirmed.iter().filter_map(|(name, fresh, evidence)| {
-        let [first, fresh] = [evidence.screened?, *fresh].map(|difference| format!("{} ({})", signed(difference.change), difference.range()));
-        Some(format!("Screening gave {name} an effect of {first} points for White. Fresh bots gave {fresh}, which does not confirm it."))
-    }));
+    if !unconfirmed.is_empty() {
+        sentences.push(format!(
+            "A quick test showed an effect of {}, which fresh bots did not confirm.",
+            names(&unconfirmed)
+        ));
+    }
 
     let mut with_side_effects: Vec<_> =
         changes.iter().filter_map(|(name, _, evidence)| Some((name, largest(evidence)?))).collect();
@@ -58,44 +68,59 @@ pub(crate) fn which_matter(findings: &Findings) -> Vec<String> {
     let is_small = |(_, difference, evidence): &Change| {
         evidence.reliable && largest_plausible(difference) <= 2.0 * findings.settings.margin
     };
-    let (small, open): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_small);
+    let (small, mut open): (Vec<_>, Vec<_>) = rest.into_iter().partition(is_small);
+    open.retain(|(.., evidence)| evidence.proven_result.is_none());
     match small.iter().map(|(_, difference, _)| largest_plausible(difference)).reduce(f64::max) {
-        Some(0.0) => sentences.push(format!("White's score stays the same with {}.", names(&small))),
+        Some(0.0) => sentences.push(format!("The score stays the same with {}.", names(&small))),
         Some(most) => {
-            sentences.push(format!("White's score moves by at most {} with {}.", points(most), names(&small)))
+            sentences.push(format!("The score moves by at most {} with {}.", points(most), names(&small)))
         }
         None => {}
     }
     if !open.is_empty() {
         sentences.push(format!("The study cannot tell whether the score moves with {}.", names(&open)));
     }
-    if findings.variants.iter().any(|variant| variant.proven != findings.variants[0].proven) {
-        sentences.push(
-            "Only some variants are proven, so some effects compare perfect play with bots.".to_owned(),
-        );
-    }
     sentences
+}
+
+/// The changes for which the solver proved who wins.
+fn proofs(findings: &Findings, sides: &Names) -> Vec<String> {
+    let sentence = |result: Outcome| {
+        let proven = findings.variants.iter().skip(1).filter(|judged| judged.forced_result() == Some(result));
+        let changes: Vec<_> = proven.map(|judged| described(findings, &judged.change)).collect();
+        let as_before = if findings.variants[0].forced_result() == Some(result) { ", as before" } else { "" };
+        let changes = match &changes[..] {
+            [] => return None,
+            few if few.len() <= NAMED => few.join(" or "),
+            many => format!("any of {} changes", many.len()),
+        };
+        Some(format!("With {changes}, {}{as_before}.", proven_result(result, sides)))
+    };
+    [Outcome::White, Outcome::Draw, Outcome::Black].into_iter().filter_map(sentence).collect()
+}
+
+fn described(findings: &Findings, change: &str) -> String {
+    findings.effect(change).map_or(change.to_owned(), |effect| format!("{change} ({})", effect.meaning))
 }
 
 /// Says what an option is, unless it is among those `explained`.
 fn effect_sentence(
     findings: &Findings,
-    (name, Difference { change, interval, .. }, evidence): &Change,
+    sides: &Names,
+    (name, Difference { change, .. }, evidence): &Change,
     explained: &mut Vec<String>,
 ) -> String {
     let effect = findings.effect(name).filter(|effect| !explained.contains(&effect.option));
     explained.extend(effect.map(|effect| effect.option.clone()));
     let meaning = effect.map(|effect| format!(" ({})", effect.meaning)).unwrap_or_default();
-    let range =
-        if interval[0] < interval[1] { format!(" ({})", signed_range(*interval)) } else { String::new() };
     let mark = match evidence.measured {
         _ if !evidence.reliable => ", but that is unreliable, since the bots may be too weak",
-        Basis::Screened => ", by screening alone",
+        Basis::Screened => ", by a quick test alone",
         Basis::Confirmed => ", confirmed with fresh bots",
         Basis::Scratch | Basis::Unconfirmed | Basis::Solver => "",
     };
-    let side = if *change > 0.0 { "White" } else { "Black" };
-    format!("Setting {name}{meaning} helps {side}: {} points for White{range}{mark}.", signed(*change))
+    let side = sides.side(if *change > 0.0 { Player::White } else { Player::Black });
+    format!("Setting {name}{meaning} helps {side}{mark}.")
 }
 
 fn names(changes: &[Change]) -> String {

@@ -1,10 +1,82 @@
-//! Is it fair, and how sure are we?
+//! Is it fair?
 
 use evenboard_env::{Outcome, Player};
-use evenboard_support::words::{percent, percent_range};
+use evenboard_support::words::{capitalised, counted, percent, percent_range};
 
-use crate::study::{Direction, Exploit, Judgement, Metric, Projection, Proof, WarningKind};
-use crate::{Estimate, VarianceShares, Verdict};
+use crate::explain::Names;
+use crate::study::{Findings, Judgement, WarningKind};
+use crate::{Estimate, Verdict};
+
+/// White's score at one level of play.
+pub(crate) struct Level {
+    /// Such as `With perfect play`.
+    pub name: &'static str,
+    pub score: f64,
+    /// `None` where the bots leave a question open, so that their interval says nothing of the game.
+    pub interval: Option<[f64; 2]>,
+    pub verdict: Verdict,
+}
+
+impl Level {
+    pub const BEST: &str = "With the best play found";
+    pub const ORDINARY: &str = "Between ordinary players";
+    const PERFECT: &str = "With perfect play";
+
+    /// Such as `an edge for the fox`.
+    pub fn finding(&self, names: &Names) -> String {
+        match self.verdict {
+            Verdict::Fair => "fair".to_owned(),
+            Verdict::White => format!("an edge for {}", names.side(Player::White)),
+            Verdict::Black => format!("an edge for {}", names.side(Player::Black)),
+            Verdict::Unclear => "not decided".to_owned(),
+        }
+    }
+
+    fn sentence(&self, names: &Names) -> String {
+        let range = match self.interval {
+            Some([low, high]) if low == high => " (proven)".to_owned(),
+            None | Some([0.0, 1.0]) => String::new(),
+            Some(interval) => format!(" (very likely {})", percent_range(interval)),
+        };
+        format!("{}, the score is {} for {}{range}", self.name, percent(self.score), names.white())
+    }
+}
+
+pub(super) fn is_it_fair(findings: &Findings, names: &Names) -> Vec<String> {
+    let base = &findings.variants[0];
+    let mut sentences = vec![format!("{}.", base.title(names))];
+    sentences.extend(base.what_is_known(names, findings.settings.margin));
+    // The title has given the verdict of the first.
+    for (index, level) in base.levels().iter().enumerate() {
+        let finding = if index == 0 { String::new() } else { format!(": {}", level.finding(names)) };
+        sentences.push(format!("{}{finding}.", level.sentence(names)));
+    }
+    sentences.extend(findings.random_opening());
+    sentences.push(format!("A draw counts as half a win. {}", names.introduction()));
+    sentences
+}
+
+impl Findings {
+    /// Says so if the games did not begin from the start.
+    pub(crate) fn random_opening(&self) -> Option<String> {
+        let decisions = self.settings.method.opening;
+        (decisions > 0).then(|| {
+            format!(
+                "Each game began with {}, so this is not the verdict on the game from its start.",
+                counted(decisions.into(), "random decision")
+            )
+        })
+    }
+}
+
+/// Who wins a proven game, as a short sentence.
+pub(super) fn proven_result(result: Outcome, names: &Names) -> String {
+    match result {
+        Outcome::White => format!("{} can force a win", names.side(Player::White)),
+        Outcome::Black => format!("{} can force a win", names.side(Player::Black)),
+        Outcome::Draw => "perfect play is a draw".to_owned(),
+    }
+}
 
 impl Judgement {
     /// What to call it within its study.
@@ -28,156 +100,78 @@ impl Judgement {
         marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()
     }
 
+    /// The result of perfect play, if that is proven and owes nothing to chance.
+    pub(crate) fn forced_result(&self) -> Option<Outcome> {
+        self.measurement.proof.as_ref()?.result
+    }
+
     /// The verdict as a short sentence.
-    pub(crate) fn title(&self) -> &'static str {
-        match (self.measurement.proof.as_ref().and_then(|proof| proof.result), self.verdict) {
-            (Some(Outcome::White), _) => "White wins with perfect play",
-            (Some(Outcome::Draw), _) => "Perfect play is a draw",
-            (Some(Outcome::Black), _) => "Black wins with perfect play",
-            (None, Verdict::White) => "The rules favour White",
-            (None, Verdict::Black) => "The rules favour Black",
-            (None, Verdict::Fair) if self.is_drawish() => "Even, but mostly drawn",
-            (None, Verdict::Fair) => "The game is fair",
-            (None, Verdict::Unclear) => "It is unclear whether the game is fair",
+    pub(crate) fn title(&self, names: &Names) -> String {
+        if let Some(result) = self.forced_result() {
+            return capitalised(&proven_result(result, names));
+        }
+        match self.verdict {
+            _ if self.on_margin => "The game is on the margin of fair".to_owned(),
+            Verdict::White => format!("The rules favour {}", names.side(Player::White)),
+            Verdict::Black => format!("The rules favour {}", names.side(Player::Black)),
+            Verdict::Fair if self.is_drawish() => "Even, but mostly drawn".to_owned(),
+            Verdict::Fair => "The game is fair".to_owned(),
+            Verdict::Unclear => "It is not yet known whether the game is fair".to_owned(),
         }
     }
 
-    /// The figures behind the verdict.
-    pub(crate) fn evidence(&self) -> String {
-        let measurement = &self.measurement;
-        let estimate = &self.measurement.estimate;
-        let figures = match &measurement.proof {
-            Some(Proof { result: Some(_), .. }) => {
-                "This is proven by the solver, so no bots were needed.".to_owned()
-            }
-            Some(_) => {
-                format!("It is proven that White expects {} with perfect play.", percent(estimate.score))
-            }
-            None => format!(
-                "White scores {} in {} games between {} {} bots. A draw counts half, and {} were drawn.",
-                percent(estimate.score),
-                estimate.games,
-                estimate.bots,
-                if self.screened { "fine-tuned" } else { "independently trained" },
-                percent(measurement.draw_rate.unwrap_or_default()),
-            ),
-        };
-        let first = match measurement.first_mover {
-            Player::White => "White is the first player.",
-            Player::Black => "Black moves first in this variant.",
-        };
-        format!("{figures} {first}")
-    }
-
-    /// The score as a sentence would give it.
-    pub(crate) fn score_text(&self) -> String {
-        let estimate = &self.measurement.estimate;
-        match estimate.interval {
-            _ if self.proven => percent(estimate.score) + ", proven",
-            [0.0, 1.0] => percent(estimate.score),
-            _ => estimate.with_interval(),
-        }
-    }
-
-    /// What the measurement leaves open, and what would close it. Empty for a proof.
-    pub(crate) fn confidence(&self) -> Vec<String> {
-        if self.proven {
-            return Vec::new();
-        }
+    /// The level that the verdict is for, and then ordinary play if that is another.
+    pub(crate) fn levels(&self) -> Vec<Level> {
         let measured = &self.measurement;
-        let mut sentences = Vec::new();
-        if !self.reliable {
-            sentences.push("This result is unreliable.".to_owned());
-        }
-        let is_urgent = |kind: WarningKind| kind.is_serious() || kind == WarningKind::StoppedShort;
-        let urgent = || self.shown_warnings().filter(|warning| is_urgent(warning.kind()));
-        sentences.extend(urgent().map(|warning| warning.advice()));
-        if measured.estimate.interval != [0.0, 1.0] {
-            sentences.push(format!(
-                "With 95% confidence, White's score is {}.",
-                percent_range(measured.estimate.interval)
-            ));
-            sentences.extend(measured.adjusted.map(|adjusted| {
-                let score = percent(adjusted.score);
-                let range = percent_range(adjusted.interval);
-                format!("With the luck of the dice taken out it is {score} ({range}).")
-            }));
-        }
-        sentences.extend(self.settling());
-        sentences.extend(measured.variance_shares.map(largest_variance_source));
-        // A remedy comes first, and a second command beside it would only confuse.
-        if urgent().any(|warning| warning.remedy.is_some()) {
-            return sentences;
-        }
-        if let Some(Projection { bots, games, cost }) = measured.to_halve {
-            sentences.push(format!(
-                "To halve the interval, add `--half-width {:.3}`: at least {bots} bots and {games} games, which adds {cost:.1} times \
-                 the work so far.",
-                (measured.estimate.half_width() / 2.0).max(0.001)
-            ));
-        }
-        if measured.to_halve.is_none() && measured.variance_shares.is_some() {
-            sentences
-                .push("Halving the interval would take more bots or games than a study can have.".to_owned());
-        }
-        sentences
+        let name = match (&measured.proof, &measured.best_play) {
+            (Some(_), _) => Level::PERFECT,
+            (None, Some(_)) => Level::BEST,
+            (None, None) => Level::ORDINARY,
+        };
+        let interval = Some(measured.estimate.interval).filter(|_| measured.open_question().is_none());
+        let headline = Level { name, score: measured.estimate.score, interval, verdict: self.verdict };
+        let ordinary =
+            measured.ordinary.as_ref().zip(self.ordinary_verdict).filter(|_| name != Level::ORDINARY);
+        let ordinary = ordinary.map(|(rung, verdict)| Level {
+            name: Level::ORDINARY,
+            score: rung.estimate.score,
+            interval: Some(rung.estimate.interval),
+            verdict,
+        });
+        [headline].into_iter().chain(ordinary).collect()
     }
 
-    fn settling(&self) -> Vec<String> {
-        let of_score: Vec<_> =
-            self.measurement.trends.iter().filter(|trend| trend.metric == Metric::Score).collect();
-        let has_settled =
-            of_score.len() > 1 && of_score.iter().all(|trend| trend.direction == Direction::Settled);
-        let settled =
-            has_settled.then(|| "The score has settled: more training or search hardly moves it.".to_owned());
-        let is_open = !has_settled && !of_score.is_empty() && !of_score.iter().any(|trend| trend.is_moving());
-        let open =
-            is_open.then(|| "It is not known whether stronger bots would give another score.".to_owned());
-        let moving = self.warnings.iter().filter(|warning| warning.kind() == WarningKind::Moving);
-        settled.into_iter().chain(open).chain(moving.map(|warning| warning.text())).collect()
+    /// For a verdict that is not decided, the one thing that can be said.
+    pub(crate) fn what_is_known(&self, names: &Names, margin: f64) -> Option<String> {
+        if self.decided || self.proven {
+            return None;
+        }
+        if let Some(question) = self.measurement.open_question() {
+            return Some(question.sentence(names));
+        }
+        let Estimate { score, interval: [low, high], .. } = self.measurement.estimate;
+        let ahead = if score >= 0.5 { Player::White } else { Player::Black };
+        // How far the worst case for the side that is ahead lies above one half.
+        let least_edge = if ahead == Player::White { low - 0.5 } else { 0.5 - high };
+        let [ahead, behind] = [ahead, !ahead].map(|side| names.side(side));
+        Some(match least_edge {
+            _ if self.on_margin => format!("The edge for {ahead} is about as large as a fair game may have."),
+            edge if edge > 0.0 => format!("There is an edge for {ahead}, but it may be too small to matter."),
+            edge if edge >= -margin => {
+                format!("There is no real edge for {behind}, but there may be one for {ahead}.")
+            }
+            _ => "An edge for either side is still possible.".to_owned(),
+        })
     }
-}
-
-impl VarianceShares {
-    /// Each source in words, with its share.
-    pub(crate) fn sources(self) -> [(&'static str, f64); 4] {
-        [
-            ("the habits of single bots", self.runs),
-            ("habits that change during training", self.snapshots),
-            ("how two bots suit each other", self.pairings),
-            ("the luck of single games", self.games),
-        ]
-    }
-}
-
-fn largest_variance_source(variance_shares: VarianceShares) -> String {
-    let (source, _) =
-        variance_shares.sources().into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-    format!("The largest part of the doubt comes from {source}.")
 }
 
 impl Estimate {
     /// The score and its interval, in words.
     pub fn with_interval(&self) -> String {
-        format!("{} ({})", percent(self.score), percent_range(self.interval))
-    }
-}
-
-impl Exploit {
-    pub(super) fn words(&self) -> String {
-        let meaning = if self.interval[0] > 0.5 {
-            let [low, high] = self.white.map(percent);
-            format!(
-                "White scores {low} when that bot plays Black and {high} when it plays White, so perfect play could lie anywhere \
-                 between those, or beyond."
-            )
-        } else {
-            "It found no weakness, though a longer search for one might.".to_owned()
-        };
-        format!(
-            "A bot trained only to beat one of these bots scores {} ({}) against it. {meaning}",
-            percent(self.score),
-            percent_range(self.interval)
-        )
+        match self.interval {
+            [0.0, 1.0] => percent(self.score),
+            [low, high] if low == high => percent(self.score) + " (proven)",
+            interval => format!("{} ({})", percent(self.score), percent_range(interval)),
+        }
     }
 }

@@ -4,9 +4,29 @@ use evenboard_support::words::{percent, points};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::commands::Place;
 use crate::Estimate;
-use crate::study::Warning;
-use crate::study::results::warnings::{Cause, Remedy};
+use crate::explain::Names;
+use crate::study::results::warnings::Cause;
+use crate::study::{OpenQuestion, Warning};
+
+impl OpenQuestion {
+    pub(super) fn sentence(self, names: &Names) -> String {
+        match self {
+            Self::UnplayedSide(side) => format!(
+                "The bots cannot play {} well yet: one that was trained to beat them does far better.",
+                names.side(side)
+            ),
+            Self::StillMoving => {
+                "The score still moves as the bots get stronger, by enough to change the verdict.".to_owned()
+            }
+            Self::NoSteadyResult => {
+                "Perfect play would always give one result in this game, and the bots have not found which."
+                    .to_owned()
+            }
+        }
+    }
+}
 
 impl Warning {
     /// The reason, as a sentence.
@@ -26,17 +46,14 @@ impl Warning {
                 "{} of the games are drawn, so an even score does not make it a good game.",
                 percent(*draw_rate)
             ),
+            Cause::Open(question) => question.sentence(&Names::default()),
             Cause::Untrained => "The bots had no training, so this shows what search alone does.".to_owned(),
             Cause::Moving(trend) => {
                 let [subject, direction, values] = trend.words();
                 format!("Not settled: {subject} is {direction}, {values}.")
             }
             Cause::WeakBots { strength, reference } => {
-                let score = if strength.interval == [0.0, 1.0] && strength.bots > 2 {
-                    percent(strength.score)
-                } else {
-                    strength.with_interval()
-                };
+                let score = strength.with_interval();
                 format!(
                     "The bots score {score} against {reference}: they may be weak, or the game may leave little room \
                      for skill."
@@ -58,28 +75,14 @@ impl Warning {
         }
     }
 
-    /// What to do about it, where something can be done.
+    /// What to do about it in the study's folder, where something can be done.
     pub fn remedy_text(&self) -> Option<String> {
-        Some(match self.remedy? {
-            Remedy::Seeds => "Resume the study with more `--seeds`.".to_owned(),
-            Remedy::HalfWidth => "Resume the study with `--half-width 0.05`.".to_owned(),
-            Remedy::TrainingGames => "Start a new study with more `--games`.".to_owned(),
-            Remedy::Simulations(sims) => format!("Measure again with `--set study.sims={sims}`."),
-            Remedy::Minutes => "Resume it with a larger `--max-minutes` to go on, up to 64 bots.".to_owned(),
-        })
-    }
-
-    /// The reason and its remedy.
-    pub fn advice(&self) -> String {
-        match self.remedy_text() {
-            Some(remedy) => format!("{} {remedy}", self.text()),
-            None => self.text(),
-        }
+        Some(Place::Inside.remedy(self.remedy?))
     }
 }
 
 fn disagreement(when: &str, other: &Estimate) -> String {
-    format!("{when} White scores {}, which disagrees with the headline.", other.with_interval())
+    format!("{when} White scores {}, which disagrees with ordinary play.", other.with_interval())
 }
 
 impl Serialize for Warning {
