@@ -18,6 +18,7 @@ mod measuring;
 mod narrowing;
 mod playing;
 mod repeating;
+mod report_pages;
 mod reporting;
 mod resuming;
 mod rules_files;
