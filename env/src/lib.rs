@@ -43,7 +43,7 @@ pub use encoding::{
     Schema,
 };
 pub use error::EnvError;
-pub use game::{Action, Encode, Game, Notation, Outcome, Player, Rules, Turn};
+pub use game::{Action, Encode, Game, Notation, Outcome, Player, Rules, Turn, TurnsLeft};
 pub use gym::{Env, Step, VecEnv};
 pub use pie::{Pie, PieState};
 pub use rng::GameRng;
@@ -55,8 +55,8 @@ pub mod plumbing {
     pub use crate::encoding::list_bits;
     pub use crate::gym::{Entry, write_entries};
     pub use crate::rules_file::{
-        Review, Warning, betza, check_text, described_rules, formula_table, key_table, library_names,
-        library_specs, remember, review, rules_in_words, template,
+        Review, Warning, as_rules_file, betza, check_text, described_rules, formula_table, key_table,
+        library_names, library_specs, remember, review, rules_in_words, template,
     };
     pub use crate::variant::stored_rules;
 }

@@ -7,7 +7,8 @@ use crate::explaining::{FOX, GIVEAWAY};
 use crate::reporting::answer;
 use crate::studying::with_tiny_study;
 
-const TINY: &str = "--games 40 --seeds 3 --set study.sims=4 --set study.pairing_games=12 --set network.layers=[16]";
+const TINY: &str =
+    "--games 40 --seeds 3 --set study.sims=4 --set study.pairing_games=12 --set network.layers=[16]";
 
 fn first_screen(page: &str) -> &str {
     page.split("<section").nth(1).unwrap()
@@ -25,14 +26,22 @@ fn a_proven_game_opens_with_its_verdict_its_board_and_its_own_names() {
     sandbox.write("fox.toml", FOX);
     let text = sandbox.text(&format!("study fox.toml {TINY} --out s"));
     let page = sandbox.read("s/report.html");
-    for wanted in ["The hounds can force a win", "With perfect play", "class=\"badge black\"", "fox c1–b2", "What to change"] {
+    for wanted in [
+        "The hounds can force a win",
+        "With perfect play",
+        "class=\"badge black\"",
+        "fox c1–b2",
+        "What to change",
+    ] {
         assert!(first_screen(&page).contains(wanted), "{wanted}");
     }
     let (shown, _) = page.split_once("<details class=\"statistics\">").unwrap();
     for statistic in ["interval", "simulations", "sims="] {
         assert!(!shown.split_once("</style>").unwrap().1.contains(statistic), "{statistic}");
     }
-    for false_alarm in ["An extra", "an extra", "to and fro", "may be a forced win", "hardly matters", "--screen"] {
+    for false_alarm in
+        ["An extra", "an extra", "to and fro", "may be a forced win", "hardly matters", "--screen"]
+    {
         assert!(!page.contains(false_alarm), "{false_alarm}");
         assert!(!text.contains(false_alarm), "{false_alarm}");
     }
@@ -74,13 +83,17 @@ fn advice_works_as_it_stands_and_a_random_opening_is_told_everywhere() {
 fn an_unfair_game_is_sent_to_fix() {
     let study = Sandbox::new().json(&format!("study first-to-8:width=3,height=4,rows=1,komi=4 {TINY}"));
     let advised = commands(&study);
-    assert!(advised.contains(&"fix first-to-8:height=4,komi=4,rows=1,width=3 --out fix".to_owned()), "{advised:?}");
+    assert!(
+        advised.contains(&"fix first-to-8:height=4,komi=4,rows=1,width=3 --out fix".to_owned()),
+        "{advised:?}"
+    );
 }
 
 #[test]
 fn few_distinct_games_and_a_bot_of_other_rules_are_told_everywhere() {
     let sandbox = Sandbox::new();
-    let run = sandbox.json("train first-to-8:width=2,height=3,rows=1 --games 0 --balance-games 100 --out run");
+    let run =
+        sandbox.json("train first-to-8:width=2,height=3,rows=1 --games 0 --balance-games 100 --out run");
     let warning = run["balance"]["warnings"][0].as_str().unwrap();
     assert!(warning.contains("were distinct"));
     assert!(sandbox.read("run/report.html").contains(warning));

@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use evenboard_eval::Verdict;
 use evenboard_eval::plumbing::Names;
 use evenboard_eval::report::{Place, Standing, StudyReport};
-use evenboard_eval::study::{Cost, Design, Findings, Measurement};
+use evenboard_eval::study::{Cost, Decide, Design, Findings, Measurement};
 use evenboard_support::words::{counted, size};
 use evenboard_train::Budget;
 
@@ -35,8 +34,11 @@ pub fn cost(
         size(kept_bytes),
         size(checkpoint_bytes)
     );
-    if method.solve {
-        text += " A variant that the solver settles needs no bots.";
+    if method.decide != Decide::Nothing && goal_games == 0 {
+        text += &format!(
+            " It then goes on until the verdict is decided, for up to {} minutes in all.",
+            method.max_minutes
+        );
     }
     if goal_games > 0 {
         text += &format!(
@@ -48,7 +50,7 @@ pub fn cost(
 }
 
 pub fn measured(measured: &Measurement, margin: f64) -> String {
-    let verdict = Verdict::of(measured.estimate.interval, margin);
+    let verdict = measured.verdict(margin);
     format!("White scores {}: {verdict}", measured.estimate.with_interval())
 }
 

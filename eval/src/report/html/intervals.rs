@@ -119,14 +119,15 @@ fn score_axis(names: &Names, margin: f64) -> Axis {
 }
 
 /// White's scores as a reader first meets them: each side's share, and where that lies against the band that is fair.
-pub(super) fn gauges(names: &Names, levels: &[Level], margin: f64) -> Markup {
-    let has_range = |level: &Level| level.interval.is_some_and(|[low, high]| low < high);
+pub(super) fn gauges<'a>(levels: impl IntoIterator<Item = (&'a Names, Level)>, margin: f64) -> Markup {
+    let levels: Vec<_> = levels.into_iter().collect();
+    let has_range = |(_, level): &(_, Level)| level.interval.is_some_and(|[low, high]| low < high);
     html! {
         div.gauges {
-            @for level in levels {
+            @for (names, level) in &levels {
                 @let interval = level.interval.unwrap_or([level.score; 2]);
                 div.gauge {
-                    p { b { (level.name) } @if levels.len() > 1 { ": " (level.finding(names)) } }
+                    p { b { (level.name) } ": " (level.finding(names)) }
                     (score_axis(names, margin).track(&Row::score(html! {}, level.score, interval, level.verdict)))
                     div.ends {
                         span { (names.title(Player::Black)) " " b { (percent(1.0 - level.score)) } }

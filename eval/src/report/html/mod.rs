@@ -6,6 +6,7 @@ mod curves;
 mod effects;
 mod elements;
 mod explanation;
+mod fix;
 mod games;
 mod intervals;
 mod maps;
@@ -15,5 +16,6 @@ mod study;
 mod variant;
 
 pub use explanation::explanation_page;
+pub(super) use fix::fix_page;
 pub(super) use run::run_page;
 pub(super) use study::study_page;

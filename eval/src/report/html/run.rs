@@ -67,7 +67,7 @@ fn answer(training_games: u64, balance: &Balance, level: &Level) -> Markup {
         section.answer {
             code { (balance.variant) }
             h1 { (title) }
-            (gauges(&Names::default(), &[shown], balance.margin))
+            (gauges([(&Names::default(), shown)], balance.margin))
             p {
                 "After " (training) " of training, it played itself " (counted(level.profile.games, "time")) ". "
                 (first_mover)

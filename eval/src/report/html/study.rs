@@ -62,7 +62,7 @@ fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanat
     let heading = html! {
         h1 { (base.title(names)) }
         @if let Some(known) = base.what_is_known(names, margin) { p.known { (known) } }
-        (gauges(names, &base.levels(), margin))
+        (gauges(base.levels().into_iter().map(|level| (names, level)), margin))
     };
     let moves = &base.measurement.first_move_values;
     let picture = if moves.is_empty() {

@@ -25,7 +25,7 @@ impl Place<'_> {
     }
 
     /// A bare name could be taken for a game's.
-    fn folder(self) -> String {
+    pub(super) fn folder(self) -> String {
         match self {
             Self::Inside => ".".to_owned(),
             Self::Outside(folder) if folder.starts_with(".") => path_word(folder),

@@ -6,6 +6,7 @@ mod confidence;
 mod effects;
 mod explanation;
 mod first_moves;
+mod fix;
 mod rules;
 mod standings;
 mod training;

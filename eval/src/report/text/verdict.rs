@@ -32,7 +32,7 @@ impl Level {
         }
     }
 
-    fn sentence(&self, names: &Names) -> String {
+    pub fn sentence(&self, names: &Names) -> String {
         let range = match self.interval {
             Some([low, high]) if low == high => " (proven)".to_owned(),
             None | Some([0.0, 1.0]) => String::new(),

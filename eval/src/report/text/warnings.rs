@@ -17,6 +17,7 @@ impl OpenQuestion {
                 "The bots cannot play {} well yet: one that was trained to beat them does far better.",
                 names.side(side)
             ),
+            Self::Unchecked => "There was no time to try stronger play.".to_owned(),
             Self::StillMoving => {
                 "The score still moves as the bots get stronger, by enough to change the verdict.".to_owned()
             }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::Estimate;
 use crate::study::design::settings::LADDER_STEP;
-use crate::study::{Diagnostics, Measurement, Method, Rung, Trend};
+use crate::study::{Decide, Diagnostics, Measurement, Method, OpenQuestion, Rung, Trend};
 
 const MAX_RELIABLE_HALF_WIDTH: f64 = 0.1;
 /// From this share of draws on, an even score says more about the draws than about fairness.
@@ -33,23 +33,47 @@ pub(crate) enum Cause {
     Untrained,
     Moving(Trend),
     StoppedShort { half_width: f64, goal: f64 },
+    Open(OpenQuestion),
 }
 
 /// The setting to raise or to add.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Remedy {
-    Seeds,
+    Seeds(usize),
     HalfWidth,
-    TrainingGames,
+    TrainingGames(u64),
     Simulations(u32),
-    Minutes,
+    Minutes(f64),
+}
+
+impl Remedy {
+    const MAX_SEEDS: usize = 64;
+    const LEAST_MINUTES: f64 = 10.0;
+    const LEAST_GAMES: f64 = 1000.0;
+
+    /// More time for a study that goes on until it is decided, and more bots for one that does not.
+    pub fn more_work(method: &Method) -> Self {
+        if method.decide == Decide::Nothing && method.goal().is_none() {
+            return Self::more_seeds(method);
+        }
+        Self::Minutes((3.0 * method.max_minutes).max(Self::LEAST_MINUTES))
+    }
+
+    fn more_seeds(method: &Method) -> Self {
+        Self::Seeds((2 * method.seeds).min(Self::MAX_SEEDS))
+    }
+
+    fn more_training(measurement: &Measurement) -> Self {
+        let games = measurement.diagnostics.as_ref().and_then(|checks| checks.training_games).unwrap_or(0.0);
+        Self::TrainingGames((4.0 * games).max(Self::LEAST_GAMES) as u64)
+    }
 }
 
 /// What a [`Warning`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum WarningKind {
-    /// The half-width is above 0.10.
+    /// The half-width is above 0.10, and the interval reaches into the margin.
     Wide,
     /// The bots are not shown to beat the reference agent.
     WeakBots,
@@ -71,6 +95,8 @@ pub enum WarningKind {
     Moving,
     /// The interval is not as narrow as was asked.
     StoppedShort,
+    /// Stronger play might overturn the verdict.
+    Open,
 }
 
 impl Warning {
@@ -88,6 +114,7 @@ impl Warning {
             Cause::Untrained => WarningKind::Untrained,
             Cause::Moving(_) => WarningKind::Moving,
             Cause::StoppedShort { .. } => WarningKind::StoppedShort,
+            Cause::Open(_) => WarningKind::Open,
         }
     }
 }
@@ -95,30 +122,36 @@ impl Warning {
 impl WarningKind {
     /// Whether it makes a result unreliable.
     pub(crate) fn is_serious(self) -> bool {
-        matches!(self, Self::Wide | Self::WeakBots | Self::Untrained | Self::Unsettled)
+        matches!(self, Self::Wide | Self::WeakBots | Self::Untrained | Self::Unsettled | Self::Open)
     }
 }
 
-pub(super) fn warnings(measurement: &Measurement, method: &Method, is_base: bool) -> Vec<Warning> {
-    let causes = causes(measurement, method);
+pub(super) fn warnings(
+    measurement: &Measurement,
+    method: &Method,
+    margin: f64,
+    is_base: bool,
+) -> Vec<Warning> {
+    let causes = causes(measurement, method, margin);
     let is_untrained = causes.iter().any(|cause| matches!(cause, Cause::Untrained));
     let remedy = |cause: &Cause| match cause {
-        Cause::Wide(_) if !is_base => Some(Remedy::Seeds),
+        Cause::Wide(_) if !is_base => Some(Remedy::more_seeds(method)),
+        Cause::Wide(_) if method.decide != Decide::Nothing => Some(Remedy::more_work(method)),
         Cause::Wide(_) if method.goal().is_none() => Some(Remedy::HalfWidth),
-        Cause::WeakBots { .. } if !is_untrained => Some(Remedy::TrainingGames),
-        Cause::Untrained => Some(Remedy::TrainingGames),
+        Cause::WeakBots { .. } if !is_untrained => Some(Remedy::more_training(measurement)),
+        Cause::Untrained => Some(Remedy::more_training(measurement)),
         Cause::Unsettled(_) => Some(Remedy::Simulations(LADDER_STEP * method.sims)),
-        Cause::StoppedShort { .. } => Some(Remedy::Minutes),
+        Cause::StoppedShort { .. } | Cause::Open(_) => Some(Remedy::more_work(method)),
         _ => None,
     };
     causes.into_iter().map(|cause| Warning { remedy: remedy(&cause), cause }).collect()
 }
 
-fn causes(measurement: &Measurement, method: &Method) -> Vec<Cause> {
+fn causes(measurement: &Measurement, method: &Method, margin: f64) -> Vec<Cause> {
     let estimate = measurement.estimate;
     let half_width = estimate.half_width();
     let mut causes = Vec::new();
-    if half_width > MAX_RELIABLE_HALF_WIDTH {
+    if half_width > MAX_RELIABLE_HALF_WIDTH && !estimate.is_decided(margin) {
         causes.push(Cause::Wide(estimate));
     }
     if let Some(goal) = method.goal().filter(|&goal| half_width > goal) {
@@ -127,11 +160,14 @@ fn causes(measurement: &Measurement, method: &Method) -> Vec<Cause> {
     if let Some(draw_rate) = measurement.draw_rate.filter(|&rate| rate >= DRAWISH) {
         causes.push(Cause::Drawish { draw_rate });
     }
+    causes.extend(measurement.open_question().map(Cause::Open));
+    // A proof does not rest on the bots.
     let Some(Diagnostics { self_play, varied_openings, strength, training_games, .. }) =
-        measurement.diagnostics
+        measurement.diagnostics.as_ref().filter(|_| measurement.proof.is_none()).cloned()
     else {
         return causes;
     };
+    let strength = measurement.best_play.as_ref().map_or(strength, |best| best.strength);
     if training_games == Some(0.0) {
         causes.push(Cause::Untrained);
     }
@@ -139,8 +175,10 @@ fn causes(measurement: &Measurement, method: &Method) -> Vec<Cause> {
     if strength.interval[0] <= 0.5 {
         causes.push(Cause::WeakBots { strength, reference: method.reference.clone() });
     }
-    let disagrees = |other: &Estimate| !other.overlaps(&estimate);
-    if let [weaker @ .., strongest] = measurement.ladder.as_slice() {
+    // The checks were made on ordinary play. The search for the best play has its own, in its open question.
+    let ordinary = measurement.ordinary.as_ref().map_or(estimate, |ordinary| ordinary.estimate);
+    let disagrees = |other: &Estimate| !other.overlaps(&ordinary);
+    if let ([weaker @ .., strongest], None) = (measurement.ladder.as_slice(), &measurement.best_play) {
         if disagrees(&strongest.estimate) {
             causes.push(Cause::Unsettled(strongest.clone()));
         }
