@@ -163,14 +163,12 @@ fn the_set_up_that_wins_is_found_and_the_page_keeps_names_as_text() {
             [rank("best"), rank("worst")],
             if side["side"] == "white" { ['3', '1'] } else { ['6', '8'] }
         );
-        assert!(side["interval"][0].as_f64() > Some(0.2), "{side}");
+        assert!(number(&side["interval"][0]) > 0.2, "{side}");
     }
     assert_eq!(found["setups"].as_array().unwrap().len(), 2);
     let page = fs::read_to_string(sandbox.path("page.html")).unwrap();
     assert!(
-        page.contains("&lt;b&gt;/final.bot")
-            && page.contains("The shortest win")
-            && !page.contains("<script")
+        page.contains("&lt;b&gt;/final.bot") && page.contains("A typical win") && !page.contains("<script")
     );
     sandbox.refuses("explain game.toml --out page.html", "exists");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use evenboard_env::{Game, Outcome, Player};
 
-use super::names::Names;
+use super::names::{Names, quoted};
 use super::results::Example;
 use super::trace::{GameTrace, Kind};
 use crate::{Ending, Record};
@@ -58,6 +58,7 @@ pub(super) fn examples<G: Game>(game: &G, names: &Names, traces: &[GameTrace]) -
     let mut groups: Vec<_> = alike.into_values().collect();
     groups.retain(|games| games.len() as f64 >= TYPICAL_SHARE * traces.len() as f64);
     groups.sort_by_key(|games| std::cmp::Reverse(games.len()));
+    let outcomes: Vec<_> = groups.iter().map(|games| games[0].played.outcome).collect();
     let mut chosen = Vec::new();
     for mut games in groups.into_iter().take(MAX_TYPICAL) {
         games.sort_by_key(|trace| trace.moves);
@@ -67,7 +68,11 @@ pub(super) fn examples<G: Game>(game: &G, names: &Names, traces: &[GameTrace]) -
             Outcome::Black => format!("A typical win for {}", names.side(Player::Black)),
             Outcome::Draw => "A typical draw".to_owned(),
         };
-        chosen.push((title, typical));
+        let has_twin = outcomes.iter().filter(|&&outcome| outcome == typical.played.outcome).count() > 1;
+        chosen.push((
+            if has_twin { format!("{title}, by {}", quoted(typical.end.ending)) } else { title },
+            typical,
+        ));
     }
     let wins = traces.iter().filter(|trace| trace.played.outcome != Outcome::Draw);
     let shortest = wins.min_by_key(|trace| trace.moves);

@@ -58,16 +58,21 @@ fn opening_of<G: Game>(game: &G, trace: &GameTrace) -> (Vec<String>, String) {
     (trace.opening.iter().map(|played| played.text.clone()).collect(), Vec::from_iter(words).join(", "))
 }
 
+/// The side that wins nearly every game, with its wins.
+fn only_winner(traces: &[GameTrace]) -> Option<(Player, usize)> {
+    let wins =
+        |side| (side, traces.iter().filter(|trace| trace.played.outcome == Outcome::win(side)).count());
+    Player::BOTH.into_iter().map(wins).find(|&(_, wins)| share(wins, traces) >= ONE_WINNER_SHARE)
+}
+
 pub(super) fn dominant_opening<G: Game>(game: &G, names: &Names, traces: &[GameTrace]) -> Option<Flaw> {
-    let wins = |side| traces.iter().filter(|trace| trace.played.outcome == Outcome::win(side)).count();
-    let winner = Player::BOTH.into_iter().find(|&side| share(wins(side), traces) >= ONE_WINNER_SHARE);
     let (trace, games) = commonest(traces.iter())?;
     let (line, words) = opening_of(game, trace);
     let all = traces.len();
     let flaw = |text| Flaw { line, ..Flaw::new(FlawKind::ForcedOpening, text) };
-    match winner {
-        Some(side) => {
-            Some(flaw(format!("{} won {} of the {all} games.", names.title(side), wins(side))).about(side))
+    match only_winner(traces) {
+        Some((side, wins)) => {
+            Some(flaw(format!("{} won {wins} of the {all} games.", names.title(side))).about(side))
         }
         None if share(games, traces) >= ONE_OPENING_SHARE => Some(flaw(format!(
             "{games} of {all} games begin with the same moves, in some order or with like pieces: {words}. The opening is \
@@ -104,38 +109,48 @@ pub(super) fn shuffling(traces: &[GameTrace]) -> Option<Flaw> {
     (share(shuffled.len(), traces) >= COMMON_SHARE).then(|| Flaw::new(FlawKind::Shuffling, text))
 }
 
-/// Games that begin at random must agree on the length, since good players alone may repeat one line.
-pub(super) fn loopholes<G: Game>(
-    game: &G,
-    names: &Names,
-    plain: &[GameTrace],
-    varied: &[GameTrace],
-) -> Vec<Flaw> {
-    let ends: Vec<GameEnd> = plain.iter().chain(varied).map(|trace| trace.end).collect();
-    let found = [
-        (FlawKind::WinsByGivingAway, wins_by_giving_away(game, &ends[..plain.len()])),
-        (FlawKind::OneLength, one_length(game, &ends)),
-    ];
+/// How random games end. What they do too is in the rules, and not in how well the players play.
+fn random_ends<G: Game>(game: &G) -> Vec<GameEnd> {
+    let mut rng = GameRng::new(0);
+    let play = |_| {
+        let mut state = game.start();
+        let (outcome, actions) = game.playout(&mut state, &mut rng, &mut Vec::new());
+        GameEnd::new(game, &state, outcome, actions)
+    };
+    (0..MIN_GAMES_FOR_NEVER).map(play).collect()
+}
+
+pub(super) fn loopholes<G: Game>(game: &G, names: &Names, traces: &[GameTrace]) -> Vec<Flaw> {
+    let ends: Vec<GameEnd> = traces.iter().map(|trace| trace.end).collect();
+    let same_length =
+        one_length(game, &ends).and_then(|_| one_length(game, &[&ends[..], &random_ends(game)].concat()));
+    let found =
+        [(FlawKind::WinsByGivingAway, wins_by_giving_away(game, &ends)), (FlawKind::OneLength, same_length)];
     found
         .into_iter()
         .filter_map(|(kind, warning)| Some(Flaw::new(kind, names.gloss(&warning?.message))))
         .collect()
 }
 
-/// A goal that the better side always prevents is doing its work, so games that begin at random must miss it too.
 pub(super) fn idle_goals<G: Game>(game: &G, all: &[GameTrace]) -> Option<Flaw> {
     let rules = game.ending_rules();
     let goals = rules.iter().filter(|rule| matches!(rule.role, EndingRole::Goal | EndingRole::Giveaway));
     let goals: Vec<_> = goals.map(|rule| rule.name).collect();
+    let first = goals.first()?;
     let reached = all.iter().filter(|trace| goals.contains(&trace.end.ending)).count();
+    // Where one side always wins, a goal that poor play reaches may be the loser's.
+    let is_prevented =
+        || only_winner(all).is_some() && random_ends(game).iter().any(|end| goals.contains(&end.ending));
+    if share(reached, all) >= IDLE_SHARE || is_prevented() {
+        return None;
+    }
     let text = format!(
         "The goal is {} reached: {} ended {reached} of {} games, so the other endings decide.",
         if reached == 0 { "never" } else { "hardly ever" },
         listed(&goals.iter().copied().map(quoted).collect::<Vec<_>>()),
         all.len()
     );
-    let first = goals.first()?;
-    (share(reached, all) < IDLE_SHARE).then(|| Flaw::new(FlawKind::IdleGoal, text).about(first))
+    Some(Flaw::new(FlawKind::IdleGoal, text).about(first))
 }
 
 pub(super) fn idle_pieces(traces: &[GameTrace], values: &BTreeMap<String, PieceValue>) -> Vec<Flaw> {

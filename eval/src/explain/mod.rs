@@ -20,7 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use evenboard_agent::Contestant;
 use evenboard_env::Game;
 use jackknife::{MIN_BOTS, MIN_GAMES, estimate_score};
-pub use names::{Names, action_words, quoted};
+pub use names::{Names, action_words, quoted, uncapitalised};
 use rayon::prelude::*;
 pub use results::{
     Answer, Example, Explanation, Flaw, FlawKind, Milestone, Opening, PieceValue, ScoreEstimate, SetUp,
@@ -105,7 +105,7 @@ pub fn explain<G: Game>(
     };
     let varied = read(sampler.play(sampler.schedule("varied games", games), Some(&opening_generator))?);
     add_pieces_and_squares(game, &varied, &mut explanation);
-    explanation.warnings.extend(flaws::loopholes(game, &names, &plain, &varied));
+    explanation.warnings.extend(flaws::loopholes(game, &names, &plain));
     let all: Vec<_> = plain.into_iter().chain(varied).collect();
     if all.len() >= flaws::MIN_GAMES_FOR_NEVER {
         explanation.warnings.extend(flaws::idle_goals(game, &all));

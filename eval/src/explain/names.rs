@@ -106,12 +106,17 @@ pub fn quoted(name: &str) -> String {
     format!("“{}”", name.replace(['-', '_'], " "))
 }
 
+/// One of the game's labels or sentences as it stands within another sentence.
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
+
 /// A legal action or roll as a player would say it, such as `dragon g1 takes pawn g7`.
 pub fn action_words<G: Game>(game: &G, state: &G::State, action: Action) -> String {
     let view = game.view(state);
     let shown = game.action_view(state, action);
-    let mut letters = shown.label.chars();
-    let label: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+    let label = uncapitalised(&shown.label);
     let words = match (shown.from, shown.to, shown.piece) {
         (Some(from), Some(to), _) => {
             let Some(mover) = view.piece_at(from).map(|placed| placed.piece) else {

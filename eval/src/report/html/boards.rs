@@ -1,5 +1,7 @@
 //! Boards as pictures. They are drawn from views, so any shape of cell and any size will do.
 
+use std::collections::BTreeSet;
+
 use evenboard_env::Player;
 use evenboard_env::view::{Drawing, DrawnCell, Look, PIECE_ART, Piece, Placed, Point, Square, View};
 use maud::{Markup, PreEscaped, html};
@@ -34,7 +36,6 @@ pub(super) fn ground(view: &View) -> Markup {
     let is_chequered = drawing.look == Look::Cells && drawing.outline.len() == 4;
     let shade = |cell: &DrawnCell| if is_chequered { cell.shade } else { 2 };
     let lines = drawing.lines.iter().map(|[[x, y], [to_x, to_y]]| format!("M{x} {y}L{to_x} {to_y}"));
-    let goals = |side| view.goals.iter().filter(move |goal| goal.1 == side).map(|goal| goal.0);
     let label_size = (drawing.size[0].max(drawing.size[1]) / 24).clamp(LABEL_SIZES[0], LABEL_SIZES[1]);
     html! {
         g.ground font-size=(label_size) {
@@ -45,11 +46,29 @@ pub(super) fn ground(view: &View) -> Markup {
             }
             path.lines d=(lines.collect::<String>()) {}
             path.landmark d=(outlines(drawing, view.landmarks.iter().map(|landmark| landmark.0), 30)) {}
-            path.white-goal d=(outlines(drawing, goals(Player::White), 86)) {}
-            path.black-goal d=(outlines(drawing, goals(Player::Black), 72)) {}
+            path.white-goal d=(outlines(drawing, marked_goals(view, Player::White), 86)) {}
+            path.black-goal d=(outlines(drawing, marked_goals(view, Player::Black), 72)) {}
             @for label in &drawing.labels { text x=(label.at[0]) y=(label.at[1]) { (label.text) } }
         }
     }
+}
+
+/// A goal that is one whole rank needs no outline.
+fn marked_goals(view: &View, side: Player) -> Vec<Square> {
+    let goals: Vec<_> = view.goals.iter().filter(|goal| goal.1 == side).map(|goal| goal.0).collect();
+    let rank = view
+        .drawing
+        .cells
+        .iter()
+        .map(|cell| cell.square)
+        .filter(|square| goals.first().is_some_and(|goal| goal.rank == square.rank));
+    if rank.collect::<BTreeSet<_>>() == goals.iter().copied().collect() { Vec::new() } else { goals }
+}
+
+/// What the outlines on a board mean, if it has any.
+pub(super) fn key(view: &View) -> &'static str {
+    let has_goals = Player::BOTH.into_iter().any(|side| !marked_goals(view, side).is_empty());
+    if has_goals { " Each side's goal is outlined in its colour." } else { "" }
 }
 
 /// A path around each of the squares, at `percent` of its size.

@@ -5,7 +5,7 @@ use evenboard_env::{Game, Player};
 use evenboard_support::words::{capitalised, percent, whole_percent};
 use maud::{Markup, html};
 
-use super::boards::{board, icon, piece_art};
+use super::boards::{board, icon, key, piece_art};
 use super::elements::{bullets, figure, first_screen, fold, gallery, page, section, warnings};
 use super::maps::square_map;
 use super::stepper::{opening_diagrams, stepper};
@@ -40,6 +40,7 @@ pub fn explanation_page<G: Game>(game: &G, explanation: &Explanation) -> String 
         (piece_art())
         (first_screen(&explanation.variant, heading, picture, text))
         (sections(game, names, explanation, 1))
+        (notes(explanation))
     };
     page("Explanation", &explanation.variant, body)
 }
@@ -56,7 +57,8 @@ pub(super) fn sections<G: Game>(
     let aim =
         if first_example == 0 && !names.has_short_aim() { names.gloss(&names.aim) } else { String::new() };
     let lead = format!(
-        "{aim} Each board shows the end of a real game. Press Start to go through it from the beginning."
+        "{aim} Each board shows the end of a real game. Press Start to go through it from the beginning.{}",
+        key(&game.view(&game.start()))
     );
     let idle = explanation.warnings.iter().filter(|flaw| !flaw.is_serious()).map(|flaw| flaw.text.clone());
     html! {
@@ -70,8 +72,11 @@ pub(super) fn sections<G: Game>(
         (pieces(explanation))
         (squares(game, explanation))
         (section("What seldom matters", "The game might be simpler without these.", bullets(&idle.collect::<Vec<_>>())))
-        (section("What these games cannot say", "", bullets(&explanation.notes)))
     }
+}
+
+pub(super) fn notes(explanation: &Explanation) -> Markup {
+    section("What these games cannot say", "", bullets(&explanation.notes))
 }
 
 fn openings<G: Game>(game: &G, names: &Names, first_moves: &[Opening]) -> Markup {

@@ -13,7 +13,7 @@ use crate::explain::Names;
 use crate::fix::{Fix, Proposal, Trial};
 use crate::report::Place;
 use crate::report::text::Level;
-use crate::study::Builder;
+use crate::study::{Builder, Decide};
 
 pub(crate) fn fix_page<G: Game>(
     fix: &Fix,
@@ -35,14 +35,14 @@ pub(crate) fn fix_page<G: Game>(
                     (gauges([(&Names::of(*game), proposal.level("With this change"))], margin))
                 }
                 div.picture { (start(base, *game)) }
-                div.text { (details(proposal)) }
+                div.text { (details(fix, proposal)) }
             }
         }
     };
     let body = html! {
         (piece_art())
         (answer(fix, base, proposals.first().copied(), margin))
-        (section("Other changes that were confirmed", "", others))
+        (section("Other changes that may do", "", others))
         (section("What was tried", "", tried(fix, &Names::of(base))))
     };
     Ok(page("Search for fairer rules", &fix.variant, body))
@@ -64,7 +64,7 @@ fn answer<G: Game>(fix: &Fix, base: &G, best: Option<(&Proposal, &G)>, margin: f
     let picture = start(base, best.map_or(base, |(_, game)| game));
     let text = html! {
         @if let Some((proposal, _)) = best {
-            (details(proposal))
+            (details(fix, proposal))
             p.note { "Both figures are " (level_of_play) ". The second is from new bots, which had no part in choosing the change." }
         }
         (bullets(&fix.why_none().into_iter().chain(fix.way_on(Place::Inside)).collect::<Vec<_>>()))
@@ -73,10 +73,10 @@ fn answer<G: Game>(fix: &Fix, base: &G, best: Option<(&Proposal, &G)>, margin: f
     first_screen(&fix.variant, heading, picture, text)
 }
 
-fn details(proposal: &Proposal) -> Markup {
+fn details(fix: &Fix, proposal: &Proposal) -> Markup {
     let draws = if proposal.draw_rate > 0.0 { whole_percent(proposal.draw_rate) } else { "none".to_owned() };
-    let games =
-        format!("A game lasts about {:.0} moves and rolls, and {draws} are drawn.", proposal.mean_length);
+    let actions = if fix.aim == Decide::Ordinary { "moves" } else { "moves and rolls" };
+    let games = format!("A game lasts about {:.0} {actions}, and {draws} are drawn.", proposal.mean_length);
     let rules =
         proposal.rules.as_ref().map(|file| format!("The changed rules are in `{file}`, beside this report."));
     bullets(&[games].into_iter().chain(rules).chain([proposal.how_to_play()]).collect::<Vec<_>>())

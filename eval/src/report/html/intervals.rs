@@ -1,7 +1,7 @@
 //! Plots of intervals. They are rows of HTML, so that their labels wrap and stay legible on a narrow screen.
 
 use evenboard_env::Player;
-use evenboard_support::words::{percent, percent_range, signed};
+use evenboard_support::words::{capitalised, percent, percent_range, signed};
 use maud::{Markup, html};
 
 use crate::Verdict;
@@ -127,7 +127,7 @@ pub(super) fn gauges<'a>(levels: impl IntoIterator<Item = (&'a Names, Level)>, m
             @for (names, level) in &levels {
                 @let interval = level.interval.unwrap_or([level.score; 2]);
                 div.gauge {
-                    p { b { (level.name) } ": " (level.finding(names)) }
+                    p { (level.name) " " b { (capitalised(&level.finding(names))) } }
                     (score_axis(names, margin).track(&Row::score(html! {}, level.score, interval, level.verdict)))
                     div.ends {
                         span { (names.title(Player::Black)) " " b { (percent(1.0 - level.score)) } }
@@ -137,7 +137,7 @@ pub(super) fn gauges<'a>(levels: impl IntoIterator<Item = (&'a Names, Level)>, m
             }
             p.note {
                 "Each side's share of the wins, with a draw as half. The green band is fair."
-                @if levels.iter().any(has_range) { " The truth very likely lies within the bar around a dot." }
+                @if levels.iter().any(has_range) { " A bar shows how far off its dot may be." }
             }
         }
     }

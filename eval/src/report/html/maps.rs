@@ -1,6 +1,6 @@
 //! Figures drawn on the board: what each first move gives, and what each square is worth.
 
-use evenboard_env::view::{Drawing, Point, Square, View};
+use evenboard_env::view::{ActionView, Drawing, Point, Square, View};
 use evenboard_env::{Game, Player};
 use evenboard_support::words::{capitalised, whole_percent};
 use maud::{Markup, html};
@@ -14,18 +14,21 @@ const FULL_COLOUR: f64 = 0.02;
 /// On a board with more cells, numbers would be too small to read.
 const MOST_NUMBERED_CELLS: usize = 100;
 const PLACEMENT_RADIUS: i32 = 43;
-const MOVE_RADIUS: i32 = 30;
-/// Where moves share a destination, their labels stand this far along the way.
-const SHARED_PLACES: [f64; 4] = [0.66, 0.5, 0.8, 0.35];
+const MOVE_RADIUS: i32 = 36;
+/// Three such labels fit on one square.
+const SHARED_RADIUS: i32 = 24;
+/// Where moves share a destination, their labels stand this far short of its centre.
+const SHARED_OFFSETS: [f64; 4] = [36.0, -22.0, 85.0, 135.0];
 /// The moves that find no room on the board are listed, up to this many.
-const MOST_LISTED: usize = 6;
+const MOST_LISTED: usize = 4;
 
 impl MoveValue {
-    fn label(&self) -> String {
+    fn label(&self, is_small: bool) -> String {
+        let either = |word: &str, sign: &str| if is_small { sign } else { word }.to_owned();
         match self.score {
-            1.0 if self.proven => "win".to_owned(),
-            0.0 if self.proven => "loss".to_owned(),
-            0.5 if self.proven => "even".to_owned(),
+            1.0 if self.proven => either("win", "✓"),
+            0.0 if self.proven => either("loss", "✗"),
+            0.5 if self.proven => either("even", "="),
             score => format!("{:.0}", 100.0 * score),
         }
     }
@@ -66,20 +69,21 @@ pub(super) fn move_map<G: Game>(game: &G, names: &Names, moves: &[MoveValue], ma
             Some((scored, game.action_view(state, action), action_words(game, state, action)))
         })
         .collect();
-    // If there is no room for all, the fairest and the mover's best are drawn.
-    let sign = f64::from(game.mover(state).sign());
-    legal.sort_by(|a, b| {
-        b.0.fairest.cmp(&a.0.fairest).then((sign * b.0.score).total_cmp(&(sign * a.0.score)))
-    });
+    let place = |square: Option<Square>| square.map(|square| centre(&view.drawing, square));
+    let length = |shown: &ActionView| {
+        place(shown.from).zip(place(shown.to)).map_or(0.0, |(from, to)| distance(from, to))
+    };
+    // A short move has the most room to give way. Of equals the mover's best stays first.
+    legal.sort_by(|a, b| length(&b.1).total_cmp(&length(&a.1)));
     let mut badges: Vec<Badge> = Vec::new();
     let mut listed = Vec::new();
     for (scored, shown, words) in &legal {
-        let [from, to] =
-            [shown.from, shown.to].map(|square| square.map(|square| centre(&view.drawing, square)));
+        let [from, to] = [shown.from, shown.to].map(place);
         let is_shared = legal.iter().filter(|other| other.1.to == shown.to).count() > 1;
         let (places, radius) = match (from, to) {
-            (Some(from), Some(to)) if is_shared => {
-                (SHARED_PLACES.map(|share| along(from, to, share)).to_vec(), MOVE_RADIUS)
+            (Some(from), Some(to)) if is_shared && from != to => {
+                let short_by = |offset: f64| along(to, from, offset / distance(from, to));
+                (SHARED_OFFSETS.map(short_by).to_vec(), SHARED_RADIUS)
             }
             (Some(_), Some(to)) => (vec![to], MOVE_RADIUS),
             (from, to) => (Vec::from_iter(to.or(from)), PLACEMENT_RADIUS),
@@ -92,15 +96,17 @@ pub(super) fn move_map<G: Game>(game: &G, names: &Names, moves: &[MoveValue], ma
             None => listed.push((*scored, words)),
         }
     }
+    listed.sort_by_key(|(scored, _)| (!scored.fairest, moves.iter().position(|other| other == *scored)));
     let marks = html! {
         @for Badge { from, at, .. } in &badges {
             @if let Some([x, y]) = from { path.way d=(format!("M{x} {y}L{} {}", at[0], at[1])) {} }
         }
         @for Badge { scored, words, at: [x, y], radius, .. } in &badges {
-            g class={ "badge " (scored.tone(margin)) } font-size=(radius * if scored.label().len() > 2 { 78 } else { 105 } / 100) {
+            @let label = scored.label(*radius == SHARED_RADIUS);
+            g class={ "badge " (scored.tone(margin)) } font-size=(radius * if label.chars().count() > 2 { 76 } else { 112 } / 100) {
                 title { (words) ": " (scored.words(names)) }
                 circle.fairest[scored.fairest] cx=(x) cy=(y) r=(radius) {}
-                text x=(x) y=(y) { (scored.label()) }
+                text x=(x) y=(y) { (label) }
             }
         }
     };
@@ -172,9 +178,16 @@ mod tests {
 
     #[test]
     fn every_first_move_finds_room_on_boards_of_any_shape() {
-        for variant in
-            ["hex", "havannah", "gomoku:size=19", "chess", "checkers", "first-to-8", "nine-mens-morris"]
-        {
+        for variant in [
+            "hex",
+            "breakthrough",
+            "havannah",
+            "gomoku:size=19",
+            "chess",
+            "checkers",
+            "first-to-8",
+            "nine-mens-morris",
+        ] {
             let (map, moves) = map_of(variant);
             assert_eq!(map.matches("class=\"badge white\"").count(), moves, "{variant}");
             assert_eq!(map.matches("<circle class=\"fairest\"").count(), 1, "{variant}");

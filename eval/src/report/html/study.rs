@@ -9,11 +9,11 @@ use maud::{Markup, html};
 use super::boards::{board, piece_art};
 use super::effects::effects;
 use super::elements::{bullets, chips, figure, first_screen, page, section, table, warnings};
-use super::explanation::sections;
+use super::explanation::{notes, sections};
 use super::intervals::{Row, gauges, scores_of};
 use super::maps::move_map;
 use super::variant::{checks, evidence};
-use crate::explain::{Explanation, Names};
+use crate::explain::{Explanation, Names, uncapitalised};
 use crate::report::{Place, Standing, StudyReport};
 use crate::study::{Findings, Judgement, WarningKind};
 
@@ -40,6 +40,7 @@ pub(crate) fn study_page<G: Game>(folder: &Path, base: &G, report: &StudyReport,
             @if has_changes { (effects(findings)) }
             (section("The checks on the rules as they are", "", checks(folder, &findings.variants[0], &findings.settings)))
             (section("The other measurements", "", others))
+            @if let Some(explanation) = &explanation { (notes(explanation)) }
             (method(findings, recipe))
         }
     };
@@ -68,8 +69,13 @@ fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanat
     let picture = if moves.is_empty() {
         figure("The start", &names.introduction(), board(&game.view(&game.start()), "The start", html! {}))
     } else {
-        let note =
-            format!("The score for {} after each, out of 100. {}", names.white(), names.introduction());
+        let are_results = moves.iter().all(|value| value.proven && [0.0, 0.5, 1.0].contains(&value.score));
+        let note = if are_results {
+            format!("The result for {} after each, with perfect play.", names.white())
+        } else {
+            format!("The score for {} after each, out of 100.", names.white())
+        };
+        let note = format!("{note} {}", names.introduction());
         figure("The first moves", &note, move_map(game, names, moves, margin))
     };
     // The heading tells of an open question and of a wide interval.
@@ -80,7 +86,7 @@ fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanat
     let doubts =
         base.shown_warnings().filter(|warning| is_urgent(warning.kind())).map(|warning| warning.text());
     let doubts: Vec<_> = findings.random_opening().into_iter().chain(doubts).collect();
-    let aim = names.has_short_aim().then(|| format!("To win: {}", names.gloss(&names.aim)));
+    let aim = names.has_short_aim().then(|| format!("The aim: {}", uncapitalised(&names.gloss(&names.aim))));
     let reasons = explanation.iter().flat_map(|explanation| explanation.reasons(names));
     let reasons: Vec<_> = aim.into_iter().chain(subject.first_moves.clone()).chain(reasons).collect();
     let text = html! {

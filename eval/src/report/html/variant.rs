@@ -113,7 +113,7 @@ fn skill(diagnostics: &Diagnostics, reference: &str) -> Markup {
     rows.push(row(reference, diagnostics.strength));
     panel(
         "Skill against luck",
-        "The bots' score, in both seats. Near 50%, thinking harder gains little.",
+        "The ordinary bots' score, in both seats. Near 50%, thinking harder gains little.",
         match_scores(&rows),
     )
 }

@@ -46,7 +46,7 @@ impl Place<'_> {
     pub(super) fn remedy(self, remedy: Remedy) -> String {
         match remedy {
             Remedy::Seeds(seeds) => self.resume("To add bots", &format!("--seeds {seeds}")),
-            Remedy::HalfWidth => self.resume("To narrow it", "--half-width 0.05"),
+            Remedy::HalfWidth => self.resume("To make the figure surer", "--half-width 0.05"),
             Remedy::Simulations(sims) => {
                 self.resume("To measure with more search", &format!("--set study.sims={sims}"))
             }

@@ -9,6 +9,7 @@ use crate::explain::{
 };
 
 const ENDINGS_NAMED: usize = 3;
+const RARE_ENDING: f64 = 0.02;
 const MILESTONES_NAMED: usize = 2;
 /// A side that is first in fewer of the games than this is not said to have the edge.
 const USUALLY_FIRST: f64 = 0.58;
@@ -120,9 +121,10 @@ impl Explanation {
                 if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
             format!("by {}{remarks}", quoted(&end.ending))
         };
-        match self.results.as_slice() {
+        let common = self.results.iter().take_while(|end| end.share >= RARE_ENDING).count();
+        match &self.results[..common] {
             [] => None,
-            [only] => Some(format!("Every game ended {}.", phrase(only))),
+            [only] if only.share == 1.0 => Some(format!("Every game ended {}.", phrase(only))),
             [first, others @ ..] => {
                 let first = format!("Of the games, {} ended {}", whole_percent(first.share), phrase(first));
                 let others = others.iter().map(|end| format!("{} {}", whole_percent(end.share), phrase(end)));

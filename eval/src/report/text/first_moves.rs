@@ -6,7 +6,7 @@ use crate::explain::{Names, action_words};
 use crate::study::MoveValue;
 
 /// Moves that score within this of each other are not told apart.
-const NO_DIFFERENCE: f64 = 0.02;
+const NO_DIFFERENCE: f64 = 0.08;
 
 /// `moves` are the best for the mover first. Their scores are on the map, and are not said again.
 pub(super) fn sentence<G: Game>(game: &G, names: &Names, moves: &[MoveValue]) -> Option<String> {
@@ -24,7 +24,7 @@ pub(super) fn sentence<G: Game>(game: &G, names: &Names, moves: &[MoveValue]) ->
     let are_alike = (best.score - worst.score).abs() < NO_DIFFERENCE;
     let sentence = match winning {
         _ if are_alike && is_complete => {
-            return Some("It makes no difference which first move is played.".to_owned());
+            return Some("No first move is much better than another.".to_owned());
         }
         _ if are_alike => return None,
         0 => format!("The strongest first move is {}.", words(best)),

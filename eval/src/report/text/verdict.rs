@@ -25,6 +25,8 @@ impl Level {
     /// Such as `an edge for the fox`.
     pub fn finding(&self, names: &Names) -> String {
         match self.verdict {
+            _ if self.interval == Some([1.0; 2]) => format!("a win for {}", names.side(Player::White)),
+            _ if self.interval == Some([0.0; 2]) => format!("a win for {}", names.side(Player::Black)),
             Verdict::Fair => "fair".to_owned(),
             Verdict::White => format!("an edge for {}", names.side(Player::White)),
             Verdict::Black => format!("an edge for {}", names.side(Player::Black)),
@@ -116,7 +118,7 @@ impl Judgement {
             Verdict::Black => format!("The rules favour {}", names.side(Player::Black)),
             Verdict::Fair if self.is_drawish() => "Even, but mostly drawn".to_owned(),
             Verdict::Fair => "The game is fair".to_owned(),
-            Verdict::Unclear => "It is not yet known whether the game is fair".to_owned(),
+            Verdict::Unclear => "The verdict is still open".to_owned(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A study's warnings in words.
 
-use evenboard_support::words::{percent, points};
+use evenboard_support::words::{percent, points, whole_percent};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -53,13 +53,11 @@ impl Warning {
                 let [subject, direction, values] = trend.words();
                 format!("Not settled: {subject} is {direction}, {values}.")
             }
-            Cause::WeakBots { strength, reference } => {
-                let score = strength.with_interval();
-                format!(
-                    "The bots score {score} against {reference}: they may be weak, or the game may leave little room \
-                     for skill."
-                )
-            }
+            Cause::WeakBots { strength, reference } => format!(
+                "The bots may be weak, or the game may leave little room for skill: they are not shown to beat a simple \
+                 opponent, `{reference}`, against which they score {}.",
+                whole_percent(strength.score)
+            ),
             Cause::Unsettled(rung) => {
                 disagreement(&format!("With more search ({})", rung.level), &rung.estimate)
             }
