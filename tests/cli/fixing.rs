@@ -31,6 +31,14 @@ fn an_unfair_game_gets_rules_that_can_be_played_at_once_and_resuming_repeats_not
     assert!(sandbox.text(&format!("check {variant}")).contains("counting"));
     sandbox.text(&format!("match {variant} out/{} random --games 2", best["bot"].as_str().unwrap()));
     assert!(!sandbox.read("out/fix.json").contains("out/"));
+    let page = sandbox.read("out/report.html");
+    let first_screen = page.split("<section").nth(1).unwrap();
+    for wanted in
+        ["komi", "As it is", "With the change", "<svg class=\"board\"", "evenboard play fair-1.toml --vs"]
+    {
+        assert!(first_screen.contains(wanted), "{wanted}");
+    }
+    assert!(!page.contains("out/"));
     assert!(!sandbox.path("out/progress.json").exists());
 
     sandbox.refuses(&line, "add --resume");

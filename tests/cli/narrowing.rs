@@ -1,7 +1,6 @@
 use serde_json::Value;
 
 use crate::Sandbox;
-use crate::reporting::answer;
 use crate::studying::{kill_until_done, results, with_tiny_study};
 
 const STUDY: &str = "study tiny.toml --vary komi=0 --half-width 0.08";
@@ -23,7 +22,7 @@ fn a_study_goes_on_until_it_is_narrow_enough_or_its_time_is_up() {
         hurried["variants"][0]["games"] == 48
             && hurried["variants"][0]["to_halve"]["cost"].as_f64() > Some(0.0)
     );
-    assert!(answer(&hurried, "sure").contains("a larger `--max-minutes`"));
+    assert!(hurried["answers"].to_string().contains("evenboard study . --resume --max-minutes"));
     kill_until_done(&sandbox, "study hurried --resume --max-minutes 60");
     assert!(results(&sandbox, "hurried") == results(&sandbox, "alone"));
 }

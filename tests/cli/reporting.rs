@@ -20,6 +20,8 @@ fn a_lopsided_variant_is_not_called_the_fairest() {
     assert!(change.contains("komi=4 tips it the other way"), "{change}");
     assert!(answer(&study, "fair").contains("White is the first player"));
     assert!(answer(&study, "rules").contains("added to Black's count"));
+    assert!(answer(&study, "rules").contains("Black can force a win"));
+    assert!(!answer(&study, "rules").contains("cannot tell"));
 }
 
 #[test]
@@ -31,11 +33,11 @@ fn untrained_bots_and_missing_intervals_are_no_findings() {
     assert_eq!(study["effects"][0]["reliable"], false);
     assert!(answer(&study, "change").contains("every result is unreliable"));
     assert!(answer(&study, "rules").contains("cannot tell"));
-    assert!(answer(&study, "sure").contains("more `--games`"));
+    assert!(answer(&study, "change").contains("evenboard study . --games 1000 --out longer"));
     for shown in [text, sandbox.read("s/report.html")] {
         assert!(shown.contains("How sure are we?"));
         assert!(shown.contains("unreliable"));
-        for unwanted in ["(0.0% to 100.0%)", ">0.0% to 100.0%", "jackknife"] {
+        for unwanted in ["(0.0% to 100.0%)", ">0.0% to 100.0%", "jackknife", ", unknown"] {
             assert!(!shown.contains(unwanted), "{unwanted}");
         }
     }
@@ -49,6 +51,19 @@ fn a_rule_that_removes_the_draws_has_an_effect() {
     assert_eq!(draws["figure"], "draws");
     assert_eq!(draws["notable"], true, "{draws}");
     assert!(number(&draws["change"]) < -0.2, "{draws}");
+}
+
+#[test]
+fn a_change_that_was_tested_again_has_only_the_second_figure() {
+    let sandbox = with_tiny_study();
+    let line = "study tiny.toml --games 40 --set variant.komi=2 --set study.vary=['komi=0'] --out s --resume";
+    let text = sandbox.text(line);
+    let study = sandbox.json(line);
+    let [first, second] = [&study["variants"][1], &study["fairest"]["confirmation"]]
+        .map(|measured| format!("{:.1}% (", 100.0 * number(&measured["score"])));
+    assert_ne!(first, second);
+    assert!(text.contains(&second), "{text}");
+    assert!(!text.contains(&first), "{text}");
 }
 
 #[test]

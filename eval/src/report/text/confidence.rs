@@ -28,8 +28,7 @@ impl Judgement {
     /// What its figures rest on.
     pub(crate) fn basis(&self, names: &Names) -> Vec<String> {
         let measured = &self.measurement;
-        let mut sentences =
-            Vec::from_iter(self.proven.then(|| "The result of perfect play is proven.".to_owned()));
+        let mut sentences = Vec::new();
         if let Some(BestPlay { sims, training, opening_games, trained_side, .. }) = &measured.best_play {
             let training =
                 if *training > 1 { format!(" and {training} times the training") } else { String::new() };
