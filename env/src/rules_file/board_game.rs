@@ -11,7 +11,7 @@ use crate::TurnsLeft;
 use crate::native::natively;
 use crate::notation::dialects;
 use crate::one_of::prelude::*;
-use crate::view::Drawing;
+use crate::view::{Drawing, EndingRule};
 
 /// Makes encoding 1, if the game has it.
 pub type FirstEncoder<const N: usize> = fn(&Arc<Engine<N>>, &Arc<Evaluation<N>>) -> Option<Encoder<N>>;
@@ -196,6 +196,10 @@ impl<const N: usize> Notation for BoardGame<N> {
 
     fn ending(&self, state: &State<N>) -> &'static str {
         self.engine.ending_name(state)
+    }
+
+    fn ending_rules(&self) -> Vec<EndingRule> {
+        notation::ending_rules(&self.engine.rules)
     }
 
     fn special_rules(&self) -> &[&'static str] {

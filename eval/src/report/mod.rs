@@ -7,17 +7,18 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::Bot;
 use evenboard_env::Game;
 use evenboard_support::refresh::refresh;
 use serde::Serialize;
 
+use crate::explain::Names;
 use crate::matches::learning_curve::EloPoint;
 use crate::study::{Findings, store};
 use crate::{Balance, EvalError};
 pub use fix::FixReport;
 pub use html::explanation_page;
-pub use text::{Answers, training_advice};
+use text::Subject;
+pub use text::{Answers, Place, Standing, training_advice};
 
 const PAGE_FILE: &str = "report.html";
 
@@ -33,14 +34,27 @@ pub struct StudyReport {
     /// What the sentences are made from.
     #[serde(flatten)]
     pub findings: Findings,
+    #[serde(skip)]
+    subject: Subject,
 }
 
 impl StudyReport {
-    /// Puts the findings into words.
-    pub fn new(findings: Findings) -> Self {
-        let answers = Answers::new(&findings);
+    /// Puts the findings into the words of `base`, the game that was studied.
+    pub fn new<G: Game>(findings: Findings, base: &G) -> Self {
+        let subject = Subject::new(base, &findings);
+        let answers = Answers::new(&findings, &subject, Place::Inside);
         let summary = answers.with_questions().into_iter().map(|(_, points)| points.join(" ")).collect();
-        Self { format_version: store::FORMAT_VERSION, summary, answers, findings }
+        Self { format_version: store::FORMAT_VERSION, summary, answers, findings, subject }
+    }
+
+    /// The answers, with commands that work from another place than the study's folder.
+    pub fn answers_at(&self, place: Place) -> Answers {
+        Answers::new(&self.findings, &self.subject, place)
+    }
+
+    /// What the game calls its sides.
+    pub fn names(&self) -> &Names {
+        &self.subject.names
     }
 
     /// Writes study.json, study.csv and report.html into the study's folder. `base` is the game that was studied, and
@@ -53,13 +67,14 @@ impl StudyReport {
     }
 }
 
-/// Writes the report of the run in `folder` from its metrics, its bot, its closing balance and its Elo curve.
+/// Writes the report of the run in `folder` from its metrics, its bot's hash and training games, its closing balance and its Elo curve.
 /// Returns the file.
 pub fn write_run_report(
     folder: &Path,
-    bot: &Bot,
+    hash: &str,
+    games: u64,
     balance: &Balance,
     curve: &[EloPoint],
 ) -> Result<PathBuf, EvalError> {
-    Ok(refresh(&folder.join(PAGE_FILE), html::run_page(folder, bot, balance, curve).as_bytes())?)
+    Ok(refresh(&folder.join(PAGE_FILE), html::run_page(folder, hash, games, balance, curve).as_bytes())?)
 }

@@ -61,8 +61,9 @@ impl<'a, G: Game> FixJob<'a, G> {
     pub fn run(&self, frontend: &dyn Frontend) -> Result<FixReport, TrainError> {
         let fix =
             with_host(&self.folder, &self.recipe, self.catalogue, frontend, |host| self.fixer.run(host))?;
-        let report = FixReport::new(fix);
-        report.write(&self.folder, &self.catalogue.parse(&self.design.variant)?, self.catalogue.builder())?;
+        let base = self.catalogue.parse(&self.design.variant)?;
+        let report = FixReport::new(fix, &base);
+        report.write(&self.folder, &base, self.catalogue.builder(), self.design.settings.margin)?;
         stand_in_notes(&self.folder).iter().for_each(|note| frontend.note(note));
         Ok(report)
     }

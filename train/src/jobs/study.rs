@@ -7,7 +7,7 @@ use evenboard_agent::Bot;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::Unfinished;
 use evenboard_eval::report::StudyReport;
-use evenboard_eval::study::{CellSpec, Cost, Design, Host, Measurement, Study};
+use evenboard_eval::study::{CellSpec, Cost, Design, Findings, Host, Measurement, Study};
 use evenboard_support::refresh::stand_in_notes;
 
 use super::edited_rules::note_on_edits;
@@ -106,18 +106,20 @@ impl<'a, G: Game> StudyJob<'a, G> {
     ) -> Result<StudyReport, TrainError> {
         let run = |host: &Host<G>| self.study.run_so_far(host, on_cell);
         match with_host(&self.folder, &self.recipe, self.catalogue, frontend, run) {
-            Ok(findings) => self.write_report(StudyReport::new(findings), frontend),
+            Ok(findings) => self.write_report(findings, frontend),
             Err(Unfinished { so_far, error }) => {
                 if let Some(findings) = so_far {
-                    self.write_report(StudyReport::new(*findings), frontend)?;
+                    self.write_report(*findings, frontend)?;
                 }
                 Err(error.into())
             }
         }
     }
 
-    fn write_report(&self, report: StudyReport, frontend: &dyn Frontend) -> Result<StudyReport, TrainError> {
-        report.write(&self.folder, &self.catalogue.parse(&self.design.variant)?, &self.design.recipe)?;
+    fn write_report(&self, findings: Findings, frontend: &dyn Frontend) -> Result<StudyReport, TrainError> {
+        let base = self.catalogue.parse(&self.design.variant)?;
+        let report = StudyReport::new(findings, &base);
+        report.write(&self.folder, &base, &self.design.recipe)?;
         stand_in_notes(&self.folder).iter().for_each(|note| frontend.note(note));
         Ok(report)
     }

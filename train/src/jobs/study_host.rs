@@ -57,7 +57,7 @@ pub(super) fn with_host<G: Game, T>(
 }
 
 fn write_bot_report(run: &Path, bot: &Bot, self_play: &Balance) -> Result<(), EvalError> {
-    write_run_report(run, bot, self_play, &[])?;
+    write_run_report(run, bot.hash(), bot.training()["games"].as_u64().unwrap_or(0), self_play, &[])?;
     Ok(())
 }
 

@@ -41,11 +41,34 @@ pub(crate) enum Cause {
 /// The setting to raise or to add.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Remedy {
-    Seeds,
+    Seeds(usize),
     HalfWidth,
-    TrainingGames,
+    TrainingGames(u64),
     Simulations(u32),
-    Minutes,
+    Minutes(f64),
+}
+
+impl Remedy {
+    const MAX_SEEDS: usize = 64;
+    const LEAST_MINUTES: f64 = 10.0;
+    const LEAST_GAMES: f64 = 1000.0;
+
+    /// More time for a study that goes on until it is decided, and more bots for one that does not.
+    pub fn more_work(method: &Method) -> Self {
+        if method.decide == Decide::Nothing && method.goal().is_none() {
+            return Self::more_seeds(method);
+        }
+        Self::Minutes((3.0 * method.max_minutes).max(Self::LEAST_MINUTES))
+    }
+
+    fn more_seeds(method: &Method) -> Self {
+        Self::Seeds((2 * method.seeds).min(Self::MAX_SEEDS))
+    }
+
+    fn more_training(measurement: &Measurement) -> Self {
+        let games = measurement.diagnostics.as_ref().and_then(|checks| checks.training_games).unwrap_or(0.0);
+        Self::TrainingGames((4.0 * games).max(Self::LEAST_GAMES) as u64)
+    }
 }
 
 /// What a [`Warning`] is about.
@@ -114,13 +137,13 @@ pub(super) fn warnings(
     let causes = causes(measurement, method, margin);
     let is_untrained = causes.iter().any(|cause| matches!(cause, Cause::Untrained));
     let remedy = |cause: &Cause| match cause {
-        Cause::Wide(_) if !is_base => Some(Remedy::Seeds),
-        Cause::Wide(_) if method.decide != Decide::Nothing => Some(Remedy::Minutes),
+        Cause::Wide(_) if !is_base => Some(Remedy::more_seeds(method)),
+        Cause::Wide(_) if method.decide != Decide::Nothing => Some(Remedy::more_work(method)),
         Cause::Wide(_) if method.goal().is_none() => Some(Remedy::HalfWidth),
-        Cause::WeakBots { .. } if !is_untrained => Some(Remedy::TrainingGames),
-        Cause::Untrained => Some(Remedy::TrainingGames),
+        Cause::WeakBots { .. } if !is_untrained => Some(Remedy::more_training(measurement)),
+        Cause::Untrained => Some(Remedy::more_training(measurement)),
         Cause::Unsettled(_) => Some(Remedy::Simulations(LADDER_STEP * method.sims)),
-        Cause::StoppedShort { .. } | Cause::Open(_) => Some(Remedy::Minutes),
+        Cause::StoppedShort { .. } | Cause::Open(_) => Some(Remedy::more_work(method)),
         _ => None,
     };
     causes.into_iter().map(|cause| Warning { remedy: remedy(&cause), cause }).collect()
