@@ -33,7 +33,8 @@ pub fn offer_way_on(command: &str) {
     stop_flag();
 }
 
-fn on_signal() {
+/// Asks the work under way to stop.
+pub fn on_signal() {
     static FIRST: OnceLock<Instant> = OnceLock::new();
     if FIRST.set(Instant::now()).is_err() {
         if FIRST.get().is_some_and(|first| first.elapsed() > ECHO) {

@@ -12,9 +12,11 @@
 //! It holds arguments, progress and printing. The work is done by the other crates.
 
 mod arguments;
+mod background;
 mod commands;
 mod failure;
 mod forecast;
+mod http;
 mod interrupt;
 mod log;
 mod output;
@@ -28,6 +30,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use evenboard_env::{AnyGame, Catalogue, Game};
 use include_dir::{Dir, include_dir};
 
+pub use crate::background::set_launcher;
 use crate::commands::Command;
 use crate::output::Output;
 
@@ -42,6 +45,9 @@ struct Cli {
     /// Print one JSON value and nothing else on standard output
     #[arg(long, global = true)]
     json: bool,
+    /// Run at low priority, and stop as on Ctrl-C when standard input closes
+    #[arg(long, global = true, hide = true)]
+    background: bool,
 }
 
 /// The built-in games with their presets, shipped bots and rules.
@@ -65,6 +71,9 @@ fn run<G: Game>(catalogue: &Catalogue<G>, words: Vec<OsString>) -> u8 {
     // A negative number is then refused as out of range, not as an unknown flag.
     let parser = Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true));
     let cli = Cli::from_arg_matches(&parser.get_matches_from(words)).unwrap_or_else(|error| error.exit());
+    if cli.background {
+        background::enter();
+    }
     match cli.command.run(catalogue, Output::new(cli.json)) {
         Ok(()) => 0,
         Err(failure) => failure.report(),

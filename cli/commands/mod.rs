@@ -21,6 +21,7 @@ mod tournament;
 mod train;
 mod ugi;
 mod variants;
+mod workshop;
 
 use clap::Subcommand;
 use evenboard_env::{Catalogue, Game};
@@ -30,6 +31,8 @@ use crate::output::Output;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Write, play, study and fix a game of your own in the browser
+    Workshop(workshop::Args),
     /// List the games and their options
     Variants(variants::Args),
     /// Write a rules file for a game of your own
@@ -79,6 +82,7 @@ pub enum Command {
 impl Command {
     pub fn run<G: Game>(self, catalogue: &Catalogue<G>, output: Output) -> Result {
         match self {
+            Self::Workshop(args) => workshop::run(args, !catalogue.library().is_empty(), output),
             Self::Variants(args) => variants::run(args, catalogue, output),
             Self::New(args) => new::run(args, output),
             Self::Check(args) => check::run(args, catalogue, output),

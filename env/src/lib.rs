@@ -55,8 +55,8 @@ pub mod plumbing {
     pub use crate::encoding::list_bits;
     pub use crate::gym::{Entry, write_entries};
     pub use crate::rules_file::{
-        Review, Warning, betza, check_text, described_rules, formula_table, key_table, library_names,
-        library_specs, remember, review, rules_in_words, template,
+        MAX_FILE_BYTES, Review, Warning, betza, check_text, described_rules, editing, formula_table,
+        key_table, library_names, library_specs, load_draft, remember, review, rules_in_words, template,
     };
     pub use crate::variant::stored_rules;
 }

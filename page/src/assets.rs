@@ -10,12 +10,17 @@ pub(crate) const PIECES: &str = "art/pieces.svg";
 /// The media type and the content of the page's file at this URL path.
 pub fn file(path: &str) -> Option<(&'static str, &'static [u8])> {
     let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let media_type = match name.rsplit_once('.')?.1 {
-        "html" => "text/html; charset=utf-8",
-        "css" => "text/css; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
-        "svg" => "image/svg+xml",
-        _ => return None,
-    };
-    Some((media_type, if name == PIECES { PIECE_ART.as_bytes() } else { PAGE.get_file(name)?.contents() }))
+    let content = if name == PIECES { PIECE_ART.as_bytes() } else { PAGE.get_file(name)?.contents() };
+    Some((media_type(name)?, content))
+}
+
+/// The media type of a file that may be served.
+pub fn media_type(name: &str) -> Option<&'static str> {
+    match name.rsplit_once('.')?.1 {
+        "html" => Some("text/html; charset=utf-8"),
+        "css" => Some("text/css; charset=utf-8"),
+        "js" => Some("text/javascript; charset=utf-8"),
+        "svg" => Some("image/svg+xml"),
+        _ => None,
+    }
 }

@@ -133,10 +133,14 @@ impl<G: Game> Backend<G> {
         })
     }
 
-    /// The same, but its page offers only the game that it opens with, and its one guest as that game's bot.
-    pub(crate) fn for_one_game(mut self) -> Self {
-        self.roster.adopt_guest();
-        Self { is_for_one_game: true, ..self }
+    /// A back end whose page offers only `game`, and `bot` as that game's own.
+    pub fn for_one_game(catalogue: Catalogue<G>, game: G, bot: Option<AgentSpec>, seed: u64) -> Answer<Self> {
+        let has_bot = bot.is_some();
+        let mut backend = Self::new(catalogue, Some(game), bot.into_iter().collect(), seed)?;
+        if has_bot {
+            backend.roster.adopt_guest();
+        }
+        Ok(Self { is_for_one_game: true, ..backend })
     }
 
     /// What the user should know about the guests, such as that a bot was trained on other rules.
@@ -328,13 +332,14 @@ impl<G: Game> Backend<G> {
     }
 }
 
-pub(crate) fn read<T: DeserializeOwned>(request: &[u8]) -> Answer<T> {
+/// The arguments of a request.
+pub fn read<T: DeserializeOwned>(request: &[u8]) -> Answer<T> {
     serde_json::from_slice(request)
         .map_err(|error| Refusal::bad_request(format!("the request is malformed: {error}")))
 }
 
 /// The start of a game, with any set-up made at random, and a few pieces dropped on an empty board.
-fn picture<G: Game>(game: &G) -> View {
+pub fn picture<G: Game>(game: &G) -> View {
     let is_bare = |view: &View| !view.hands.is_empty() && view.pieces.len() < usize::from(view.width);
     let (mut state, mut rng) = (game.start(), GameRng::new(1));
     while game.is_setting_up(&state) && !game.view(&state).hands.is_empty()

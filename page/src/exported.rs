@@ -31,6 +31,6 @@ impl Backend<AnyGame> {
             catalogue = catalogue.with_rules(home.variant().spec().name, manual.leak());
         }
         let bot = AgentSpec::of_bot(&bot_name, Bot::from_bytes(bot, &bot_name)?)?;
-        Ok(Self::new(catalogue, Some(home), vec![bot], seed)?.for_one_game())
+        Self::for_one_game(catalogue, home, Some(bot), seed)
     }
 }

@@ -30,8 +30,13 @@ mod prose;
 mod refusal;
 mod roster;
 
-pub use backend::{Backend, MAX_RECORD_FILE_BYTES};
+pub use backend::{Backend, MAX_RECORD_FILE_BYTES, picture, read};
+pub use frame::drawn;
 pub use listing::game_json;
-pub use refusal::Refusal;
+pub use prose::rules_html;
+pub use refusal::{Answer, Refusal};
 #[cfg(not(target_family = "wasm"))]
-pub use {assets::file, bundle::Bundle};
+pub use {
+    assets::{file, media_type},
+    bundle::Bundle,
+};

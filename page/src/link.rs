@@ -18,6 +18,12 @@ pub(crate) struct Linked {
     record: Record,
     /// How many of the actions lead to the position to show.
     cursor: usize,
+    /// The seed of the game's rolls, so that a move that is played again meets the same roll.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    dice: Option<u32>,
+    /// The face of the die for each action, and 0 for one that has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    faces: Vec<u32>,
 }
 
 impl Linked {

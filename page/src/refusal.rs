@@ -1,6 +1,6 @@
 use evenboard_eval::EvalError;
 
-pub(crate) type Answer<T = serde_json::Value> = Result<T, Refusal>;
+pub type Answer<T = serde_json::Value> = Result<T, Refusal>;
 
 /// Why a request has no answer.
 #[derive(Debug)]
@@ -11,7 +11,7 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub(crate) fn bad_request(message: impl ToString) -> Self {
+    pub fn bad_request(message: impl ToString) -> Self {
         Self { is_bad_input: true, message: message.to_string() }
     }
 }

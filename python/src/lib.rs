@@ -44,7 +44,10 @@ mod _core {
 
     /// Is the `evenboard` command for the rest of this process, and gives its exit status.
     #[pyfunction]
-    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| evenboard::run_built_in([vec!["evenboard".into()], arguments].concat()))
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> pyo3::PyResult<u8> {
+        use pyo3::types::PyAnyMethods;
+        let python = py.import("sys")?.getattr("executable")?.extract()?;
+        evenboard::set_launcher(vec![python, "-m".into(), "evenboard".into()]);
+        Ok(py.detach(|| evenboard::run_built_in([vec!["evenboard".into()], arguments].concat())))
     }
 }

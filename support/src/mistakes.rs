@@ -45,6 +45,11 @@ impl Mistake {
         }
     }
 
+    /// The part of `text` before the place at fault, and that place.
+    pub fn place(&self) -> (&str, &str) {
+        (&self.text[..self.marked.start], &self.text[self.marked.clone()])
+    }
+
     /// A mistake that takes up a whole line, given with its number.
     pub fn of_line(file: &Path, (line, text): (usize, &str), message: String) -> Self {
         let indent = text.len() - text.trim_start().len();

@@ -33,7 +33,7 @@ pageTest("the form sets any rule option, and says what is wrong", {}, async (tab
   await table.button("Rules");
   assert.match(
     await table.text("#rules"),
-    /Your game has frozen_counts=false, setup=standard[^]*The three modes/,
+    /Your game has frozen_counts=false, setup=standard[^]*The goal/,
   );
   await table.screenshot("rules");
 });

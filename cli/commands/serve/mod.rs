@@ -1,7 +1,5 @@
 //! The page and its back end, over HTTP.
 
-mod guard;
-mod rejection;
 mod routes;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
@@ -9,11 +7,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use evenboard_agent::plumbing::{AgentSpec, is_bot_file};
 use evenboard_env::{Catalogue, Game};
 use evenboard_page::Backend;
-use guard::Guard;
 use serde_json::json;
 
 use crate::arguments::load_game;
 use crate::failure::{Failure, Result};
+use crate::http::{self, Guard};
 use crate::output::{Output, log};
 
 #[derive(clap::Args)]
@@ -53,7 +51,6 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     let listener = TcpListener::bind(wanted).map_err(|error| {
         Failure::BadInput(format!("cannot listen on {wanted}: {error}; choose another --port or --host"))
     })?;
-    listener.set_nonblocking(true)?;
     let mut address = listener.local_addr()?;
     if !args.host.is_loopback() {
         log(format_args!("note: there is no password: anyone who can reach {address} can play, on this CPU"));
@@ -68,7 +65,5 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     let url = format!("http://{address}/");
     output.print(&json!({ "url": url }), || format!("Play at {url} (Ctrl-C stops the server)"))?;
 
-    let router = routes::router(backend, Guard::new(args.host, &args.allowed_hosts));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    Ok(runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })?)
+    Ok(http::serve(listener, routes::router(backend), Guard::new(args.host, &args.allowed_hosts))?)
 }

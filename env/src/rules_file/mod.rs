@@ -9,6 +9,7 @@
 
 pub mod betza;
 mod board_game;
+pub mod editing;
 mod encode;
 mod engine;
 mod evaluation;
@@ -30,7 +31,7 @@ mod words;
 pub(crate) use file_game::{FileGame, FileState};
 pub use formula::formula_table;
 pub(crate) use registry::{build, build_stand_in, find, is_rules_file, library_variants, load};
-pub use registry::{check_text, described_rules, library_specs, remember, rules_in_words};
+pub use registry::{check_text, described_rules, library_specs, load_draft, remember, rules_in_words};
 pub use review::{Review, Warning, review};
 pub use template::template;
-pub use text::{key_table, library_names};
+pub use text::{MAX_FILE_BYTES, key_table, library_names};

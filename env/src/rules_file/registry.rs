@@ -43,6 +43,11 @@ pub(crate) fn load(path: &Path) -> Result<GameSpec, EnvError> {
     declare(Document::read(path)?)
 }
 
+/// Reads text that stands in for the rules file at `path`. It opens no file outside that one's folder.
+pub fn load_draft(path: &Path, text: &str) -> Result<GameSpec, EnvError> {
+    declare(Document::draft(path, text)?)
+}
+
 /// Makes the rules that a bot, record or config carries known by their name. It opens no file.
 pub fn remember(rules: &str) -> Result<GameSpec, EnvError> {
     let known = latest(|spec| spec.rules_text() == Some(rules));
@@ -88,7 +93,7 @@ pub(crate) fn build_stand_in(variant: Variant, rules: &str) -> Result<FileGame, 
 /// The rules in force as Markdown, if the variant is from a rules file.
 pub fn rules_in_words(variant: &Variant) -> Option<String> {
     let pie = if variant.flag("pie") { words::PIE } else { "" };
-    Some(words::describe(variant.spec(), &rules_of(variant).ok()?) + pie)
+    Some(words::describe(variant.spec(), &rules_of(variant).ok()?, &variant.text("start")) + pie)
 }
 
 /// The rules file with its descriptions.

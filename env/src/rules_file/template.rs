@@ -7,8 +7,8 @@ use super::text::{library_file, library_names};
 use crate::EnvError;
 
 const BLANK: &str = include_str!("template.toml");
-const HEADING: &str = "# A rules file. Change anything, save, and run `evenboard check` on this file: it says the rules back in words.\n\
-    # A line that begins with # is a comment. The manual's page on rules files lists every key.\n\n";
+const HEADING: &str = "# A rules file. Change anything: the workshop and `evenboard check`\n\
+    # say the rules back in words. A line that begins with # is a comment.\n\n";
 
 /// A commented file for a game called `name`: a small game, or one of the library to change.
 pub fn template(name: &str, from: Option<&str>) -> Result<String, EnvError> {

@@ -154,6 +154,9 @@ pub struct View {
     pub landmarks: Vec<(Square, &'static str)>,
     /// Whether the players have exchanged colours by the pie rule. The sides in a view are colours, and not seats.
     pub is_swapped: bool,
+    /// Whether a piece that is placed falls down its file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_gravity: bool,
     /// The roll in force.
     pub die: Option<Die>,
     /// Counts and choices that do not show on the board.

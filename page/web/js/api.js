@@ -41,7 +41,7 @@ async function callServer(name, request, signal) {
   signal?.throwIfAborted();
   if (response?.ok && answer) return answer;
   if (answer?.error) throw new Error(answer.error);
-  throw new Unanswered("The server does not answer. Is evenboard serve still running?");
+  throw new Unanswered("The server does not answer. Is Evenboard still running?");
 }
 
 export const call = globalThis.evenboard?.call ?? callServer;

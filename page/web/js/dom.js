@@ -63,6 +63,16 @@ export function percent(share) {
 }
 
 /**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function download(name, content) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
  * Makes `button` copy the text of `field`.
  * @param {HTMLElement} button
  * @param {HTMLTextAreaElement} field

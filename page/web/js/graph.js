@@ -4,7 +4,16 @@ import { heading, make, makeSvg, percent } from "./dom.js";
 
 /** @typedef {import("./session.js").Session} Session */
 
-const KINDS = { blunder: "Blunder", "bad-roll": "Bad roll" };
+/**
+ * The row of the move list that holds the step at `index`.
+ * @param {Step[]} steps
+ * @param {number} index
+ */
+function moveNumber(steps, index) {
+  const begins = (/** @type {Step} */ { mover }, /** @type {number} */ place) =>
+    place === 0 || (mover === "white" && steps[place - 1].mover === "black");
+  return steps.slice(0, index + 1).filter(begins).length;
+}
 
 /**
  * A blunder is best seen from before it, and a roll once it has fallen.
@@ -50,7 +59,17 @@ function plot({ white, turning_points: points }, session) {
     const { left, width } = graph.getBoundingClientRect();
     session.goTo(Math.round((last * (clientX - left)) / width));
   };
-  return [make("small", {}, label), graph];
+  const axis = (/** @type {string} */ name, /** @type {string[]} */ ...ticks) =>
+    make(
+      "div",
+      { class: `axis ${name}`, "aria-hidden": "true" },
+      ...ticks.map((tick) => make("small", {}, tick)),
+    );
+  const moves = axis("across", "move 1", `move ${moveNumber(session.steps, last)}`);
+  return [
+    make("small", {}, label),
+    make("div", { class: "plot" }, axis("up", "100%", "50%", "0%"), graph, moves),
+  ];
 }
 
 /**
@@ -59,15 +78,16 @@ function plot({ white, turning_points: points }, session) {
  */
 function row(point, session) {
   const { kind, side, cost, better, index } = point;
-  const { action } = session.steps[index];
-  const what = `${KINDS[kind]} ${kind === "blunder" ? "by" : "for"} ${session.sideName(side)}`;
+  const { action, mover } = session.steps[index];
+  const deed = kind === "blunder" ? "blunder" : side === mover ? "bad roll" : "lucky roll";
+  const what = `${moveNumber(session.steps, index)}. ${session.sideName(mover)}’s ${deed}`;
   const how = better ? `${action.text}; better was ${better}` : heading(action.label);
   return make(
     "button",
     { class: "worth", "data-turning": kind, click: () => session.goTo(cursorOf(point)) },
     badge(point),
     make("span", { class: "words" }, make("b", {}, what), make("small", {}, how)),
-    make("b", {}, `−${percent(cost)}`),
+    make("b", {}, `${side === mover ? "−" : "+"}${percent(cost)}`),
   );
 }
 

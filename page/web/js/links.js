@@ -27,7 +27,10 @@ async function linkTo(session, isWhole) {
   const played = playedIn(session);
   const position = { ...played, position: session.frame.position, actions: [], played_by: [] };
   const cursor = isWhole ? session.cursor : 0;
-  const { text } = await call("link", { record: await call("record", isWhole ? played : position), cursor });
+  const record = await call("record", isWhole ? played : position);
+  const faces = session.steps.map((step) => step.face ?? 0);
+  const rolls = isWhole && session.dice !== null ? { dice: session.dice, faces } : {};
+  const { text } = await call("link", { record, cursor, ...rolls });
   return publicAddress() + MARK + text;
 }
 
@@ -96,8 +99,10 @@ export class LinkOpener {
       if (text === undefined) throw new Error(`it has no “${MARK}”, so it carries no game`);
       if (text.length > this.maxLength)
         throw new Error(`it is past the limit of ${this.maxLength} characters`);
-      const { record, cursor } = await call("unlink", { text });
-      this.begin(await sessionOfRecord(record, cursor));
+      const { record, cursor, dice = null, faces = [] } = await call("unlink", { text });
+      const session = await sessionOfRecord(record, cursor);
+      session.steps.forEach((step, index) => (step.face = faces[index] || undefined));
+      this.begin(Object.assign(session, { dice, isFromLink: true }));
       return "";
     } catch (error) {
       return `The link was not opened: ${explain(error)}`;

@@ -18,6 +18,9 @@ import { Setup } from "./setup.js";
 import { keptOf, sessionOfKept } from "./stored.js";
 import { splitVariant, withoutHash } from "./variant.js";
 
+/** The workshop opens the page so when it seats another bot. */
+const NEW_GAME = "#new";
+
 /**
  * Says why there is no game to show. Nothing that the browser keeps has been touched.
  * @param {unknown} error
@@ -73,12 +76,13 @@ async function drawFirstSight() {
 }
 
 async function start() {
+  document.body.classList.toggle("in-workshop", frameElement?.id === "table");
   /** @type {[Catalogue, void]} */
   const [catalogue] = await Promise.all([call("catalogue", {}), drawFirstSight()]);
   catalogue.games.push(...catalogue.library);
   const home = catalogue.variant;
   const memory = new Memory(catalogue.is_for_one_game ? withoutHash(splitVariant(home).game) : "");
-  const kept = memory.recall(home);
+  const kept = location.hash === NEW_GAME ? null : memory.recall(home);
   const recalled = kept && (await recalledSession(kept));
   let session = recalled ?? (await firstSession(home));
   const screen = new Screen(session, () => begin(session.rematch()));

@@ -13,7 +13,7 @@ const MOST = { games: 50, takenBack: 20 };
  * @template T
  * @param {() => T} access
  */
-function attempt(access) {
+export function attempt(access) {
   try {
     return access();
   } catch {
@@ -42,6 +42,7 @@ export class Memory {
   #refused = new Map();
   #hasWarned = false;
   #lastShelved = "";
+  #lastMoves = "";
 
   /** @param {string} shelf Exported pages may share a site, and each then has games of its own. */
   constructor(shelf) {
@@ -57,15 +58,25 @@ export class Memory {
   }
 
   /**
-   * The game to open with: this tab's, or in a new tab the latest if it is unfinished.
+   * The game to open with: this tab's as far as any tab has played it, or in a new tab the latest if it is unfinished.
    * @param {string} home
    */
   recall(home) {
     /** @type {Kept | null} */
     const own = read(() => sessionStorage.getItem(this.tabKey)) ?? this.#recallFromFirstRelease();
     const latest = this.recent().find((game) => game.home === home && !game.isTakenBack);
-    const kept = own ?? (latest?.state.result ? null : latest);
+    const kept = (own && (this.#continued(own) ?? own)) ?? (latest?.state.result ? null : latest);
     return kept?.home === home ? kept : null;
+  }
+
+  /**
+   * The stored game, if it goes on from `kept`.
+   * @param {Kept} kept
+   */
+  #continued({ id, played }) {
+    const stored = this.#get(id);
+    const isLonger = stored && stored.played.actions.length > played.actions.length;
+    return isLonger && leadsTo(played, stored.played) ? stored : null;
   }
 
   /** @param {Kept} kept */
@@ -73,9 +84,12 @@ export class Memory {
     attempt(() => sessionStorage.setItem(this.tabKey, JSON.stringify(kept)));
     const content = JSON.stringify([kept.id, kept.played, kept.state.bottom]);
     // A record is still in its file, and a look through many of them should not push games out.
-    if (content === this.#lastShelved || kept.state.isReview) return;
+    if (content === this.#lastShelved || (kept.state.isReview && !kept.state.isFromLink)) return;
     this.#lastShelved = content;
-    this.#shelve(kept);
+    const moves = JSON.stringify([kept.id, kept.played.actions]);
+    // A tab that has fallen behind, and has only turned its board, has taken nothing back.
+    if (moves !== this.#lastMoves || !this.#continued(kept)) this.#shelve(kept);
+    this.#lastMoves = moves;
   }
 
   /**

@@ -60,7 +60,9 @@ export function drawOptions(holder, listing, changes) {
     .filter(({ name }) => name !== listing.mode_option)
     .map((option) => {
       const input = control(option, changes.get(option.name));
-      const words = make("span", {}, make("b", {}, heading(option.name)), make("small", {}, option.help));
+      const help = make("small", {}, option.help.replaceAll("`", ""));
+      const problem = make("small", { class: "problem" });
+      const words = make("span", {}, make("b", {}, heading(option.name)), help, problem);
       const value = () =>
         input instanceof HTMLInputElement && input.type === "checkbox"
           ? String(input.checked)
@@ -92,5 +94,33 @@ export function drawOptions(holder, listing, changes) {
 export function checkNumbers(holder) {
   const fields = [...holder.querySelectorAll("input")];
   const bad = fields.find((field) => field.validity.badInput && !field.closest(".option[hidden]"));
-  if (bad) throw new Error(`${heading(bad.name)} is not a number (allowed: ${bad.min} to ${bad.max}).`);
+  if (bad)
+    throw new Error(`option \`${bad.name}\`: this is not a number (allowed: ${bad.min} to ${bad.max})`);
+}
+
+/**
+ * Shows a refusal in plain words at the fields that it is about, and gives the sentence for the form's foot.
+ * @param {HTMLElement} holder
+ * @param {string} message As the back end words it; empty to clear the marks.
+ */
+export function markProblem(holder, message) {
+  const rows = [...holder.querySelectorAll(".option")];
+  const nameOf = (/** @type {Element} */ row) => row.querySelector("[name]")?.getAttribute("name") ?? "";
+  // It names an option, or else a whole variant and the key of the rules file that the options upset.
+  const [, named, reason] = message.match(/^(?:option `([^`]*)`: |\S+: [a-z.-]+: )?([^]*)$/) ?? [];
+  const plain = reason
+    .replace(/`?\b([a-z]+(?:[._][a-z-]+)+)`?/g, (_, key) => key.split(".").at(-1).replaceAll("_", " "))
+    .replace(/`([^`]*)`/g, "“$1”")
+    .replace(/\b(\w+)=([\w.-]*\w)/g, "$1 to $2")
+    .replace(/^position field \w+: /, "");
+  const sentence = plain && plain.charAt(0).toUpperCase() + plain.slice(1) + (/[.?]$/.test(plain) ? "" : ".");
+  const own = rows.filter((row) => nameOf(row) === named);
+  const blamed = message ? (own.length > 0 ? own : rows.filter((row) => row.matches(".changed"))) : [];
+  for (const row of rows) {
+    row.querySelector("[name]")?.setAttribute("aria-invalid", String(blamed.includes(row)));
+    row.querySelector(".problem")?.replaceChildren(row === blamed.at(-1) ? sentence : "");
+  }
+  return blamed.length > 0
+    ? `${blamed.map((row) => heading(nameOf(row))).join(", ")}: ${sentence}`
+    : sentence;
 }

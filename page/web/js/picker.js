@@ -26,6 +26,8 @@ export class Picker {
   #lastPlayed = null;
   /** The kinds that a hand shows. @type {Set<string>} */
   #held = new Set();
+  /** @type {View | null} */
+  #view = null;
 
   /**
    * @param {(action: Action) => void} play
@@ -60,16 +62,19 @@ export class Picker {
   }
 
   /**
-   * Starts afresh if the actions are new. A lone movable piece, or one from the hand, is picked up at once.
+   * Starts afresh if the actions are new. A lone movable piece is picked up at once, and so is one from the hand
+   * if none on the board can move.
    * @param {Action[]} actions
-   * @param {View["hands"]} hands
+   * @param {View} view
    */
-  offer(actions, hands) {
+  offer(actions, view) {
     if (actions === this.actions) return;
-    this.#held = new Set(hands.map(([piece]) => piece.kind));
+    this.#view = view;
+    this.#held = new Set(view.hands.map(([piece]) => piece.kind));
     const onBoard = actions.filter(({ to }) => to);
     const sources = new Set(onBoard.map((action) => this.#sourceOf(action)));
-    const fromHand = onBoard.flatMap((action) => (action.from ? [] : (this.#sourceOf(action) ?? [])));
+    const canMove = onBoard.some(({ from }) => from);
+    const fromHand = canMove ? [] : onBoard.flatMap((action) => this.#sourceOf(action) ?? []);
     const inHand = fromHand.find((kind) => kind === this.#lastPlayed) ?? fromHand.at(-1) ?? null;
     Object.assign(this, { actions, choices: [], source: sources.size === 1 ? [...sources][0] : inHand });
   }
@@ -86,7 +91,7 @@ export class Picker {
    * @param {string} square
    */
   touch(square) {
-    const arrivals = this.targets.filter(({ to }) => to === square);
+    const arrivals = this.#arrivalsAt(square);
     if (arrivals.length === 1 && !arrivals[0].odds) return this.#choose(arrivals[0]);
     if (arrivals.length > 0) {
       // The server lists the plainest action first, and the last is the one most often wanted.
@@ -95,8 +100,20 @@ export class Picker {
     }
     const isOnlyPiece = this.actions.every((action) => !action.to || this.#sourceOf(action) === this.source);
     const isFromHand = this.source !== null && this.#held.has(this.source);
-    if (isOnlyPiece || (isFromHand && !this.#isMovable(square))) return this.pickUp(this.source);
+    const canMove = this.actions.some(({ from }) => from);
+    if (isOnlyPiece || (isFromHand && !canMove)) return this.pickUp(this.source);
     this.pickUp(square === this.source ? null : square);
+  }
+
+  /**
+   * Under gravity, any empty square of a file stands for the one that a piece falls to.
+   * @param {string} square
+   */
+  #arrivalsAt(square) {
+    const exact = this.targets.filter(({ to }) => to === square);
+    const isFree = this.#view?.has_gravity && this.#view.pieces.every((piece) => piece.square !== square);
+    if (exact.length > 0 || !isFree) return exact;
+    return this.targets.filter(({ from, to }) => !from && to?.[0] === square[0]);
   }
 
   /** @param {HTMLElement} chooser */

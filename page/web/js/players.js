@@ -5,21 +5,12 @@ import { fill, heading, make } from "./dom.js";
 import { isPlacing } from "./session.js";
 
 /**
- * The pieces that a seat plays, which the pie rule may have swapped.
- * @param {import("./session.js").Session} session
- * @param {Side} side
- * @returns {Side}
- */
-function colourOf(session, side) {
-  return session.frame.view.is_swapped === (side === "white") ? "black" : "white";
-}
-
-/**
  * @param {import("./session.js").Session} session
  * @param {Side} side
  */
 function nameOf(session, side) {
-  const [seat, colour] = [session.seat(side), heading(colourOf(session, side))];
+  const seat = session.seat(side);
+  const colour = [...new Set([session.sideName(side), heading(session.colourOf(side))])].join(" · ");
   if (session.isReview || (!seat && !session.isHuman(side))) return [session.names[side], colour];
   if (seat) {
     const { label, levels, is_own, hash } = seat.opponent;
@@ -53,7 +44,7 @@ export function drawPlayer(bar, session, side, picker) {
   const { view, mover, turn, result } = session.frame;
   const [name, role] = nameOf(session, side);
   const isMover = mover === side && turn !== "over";
-  const colour = colourOf(session, side);
+  const colour = session.colourOf(side);
   const die = view.die?.piece.side === colour && view.die;
   const notes = view.notes.filter((note) => note.side === colour);
   const hand = view.hands.filter(([piece]) => piece.side === colour);

@@ -1,9 +1,10 @@
 // Opening and saving record files.
 
 import { call, explain } from "./api.js";
-import { byId, fill, heading, make } from "./dom.js";
+import { byId, download, fill, make } from "./dom.js";
 import { notify } from "./notice.js";
 import { playedIn, sessionOfRecord } from "./stored.js";
+import { sideName } from "./variant.js";
 
 const GAMES_PER_PAGE = 200;
 
@@ -14,9 +15,8 @@ const GAMES_PER_PAGE = 200;
 export async function saveRecord(session) {
   /** @type {GameRecord} */
   const record = await call("record", playedIn(session));
-  const href = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`], { type: "application/jsonl" }));
-  make("a", { href, download: `${record.variant.split(/[:@]/)[0]}.jsonl` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const content = new Blob([`${JSON.stringify(record)}\n`], { type: "application/jsonl" });
+  download(`${record.variant.split(/[:@]/)[0]}.jsonl`, content);
 }
 
 /**
@@ -44,7 +44,8 @@ export function gameRow({ white, black, variant, actions, result }, whence, clic
   const count = actions.length === 1 ? "1 action" : `${actions.length} actions`;
   const about = make("small", {}, `${whence} · ${variant} · ${count}`);
   const words = make("span", { class: "words" }, make("b", {}, `${white} – ${black}`), about);
-  const outcome = result === null ? "Unfinished" : heading(result) + (result === "draw" ? "" : " won");
+  const outcome =
+    result === null ? "Unfinished" : result === "draw" ? "Draw" : `${sideName(variant, result)} won`;
   return make(
     "li",
     {},

@@ -72,7 +72,7 @@ export class Screen {
     const [session, picker] = [this.session, this.#picker];
     const { frame, steps, cursor, activity, bottom } = session;
     const hadFocus = hasKeyboardFocus();
-    picker.offer(session.isOpen ? frame.actions : NO_ACTIONS, frame.view.hands);
+    picker.offer(session.isOpen ? frame.actions : NO_ACTIONS, frame.view);
     const trail = trailOf(steps.slice(0, cursor));
     const overlay = {
       movable: picker.actions,

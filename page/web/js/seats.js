@@ -6,6 +6,8 @@ export class SeatField {
   /** @type {Opponent[]} */
   #opponents = [];
   #level = 0;
+  /** Whom the person last had or chose. It outlasts a look at rules that this opponent cannot play. */
+  #wanted = { agent: "", label: "" };
 
   /** @param {Side} side */
   constructor(side) {
@@ -13,7 +15,10 @@ export class SeatField {
     this.title = make("b");
     this.select = make("select", {
       name: `${side}-opponent`,
-      change: () => this.#choose(this.#opponent.usual_level),
+      change: () => {
+        this.#choose(this.#opponent.usual_level);
+        this.#want();
+      },
     });
     this.levels = make("div", {
       class: "segments",
@@ -39,14 +44,34 @@ export class SeatField {
     return this.#opponent?.levels[this.#level].agent;
   }
 
+  /** Says so if somebody stands in for the opponent that is wanted. */
+  get standIn() {
+    if (this.agent === this.#wanted.agent) return "";
+    return `“${this.#wanted.label}” cannot play these rules, so “${this.#opponent.label}” will.`;
+  }
+
   /**
-   * Lists those who can play the variant, and keeps `agent` chosen if it is one of them.
+   * Lists those who can play the variant, and makes `agent` the one that is wanted if it is among them.
    * @param {Opponent[]} opponents
    * @param {string} [agent]
    */
-  offer(opponents, agent = this.agent) {
+  open(opponents, agent = this.#wanted.agent) {
+    this.#wanted.agent = agent;
+    this.offer(opponents);
+    this.#want();
+  }
+
+  #want() {
+    this.#wanted = { agent: this.agent, label: this.#opponent.label };
+  }
+
+  /**
+   * Lists those who can play the variant, and chooses the one that is wanted if it is among them.
+   * @param {Opponent[]} opponents
+   */
+  offer(opponents) {
     const levelIn = (/** @type {Opponent} */ { levels }) =>
-      levels.findIndex((level) => level.agent === agent);
+      levels.findIndex((level) => level.agent === this.#wanted.agent);
     const kept = opponents.find((opponent) => levelIn(opponent) >= 0);
     this.#opponents = opponents;
     fill(
@@ -64,7 +89,10 @@ export class SeatField {
         type: "radio",
         name: `${this.side}-level`,
         checked: index === chosen,
-        change: () => (this.#level = index),
+        change: () => {
+          this.#level = index;
+          this.#want();
+        },
       };
       return make("label", { title: agent }, make("input", radio), label);
     });

@@ -1,7 +1,7 @@
 // The game under way: its history, who plays it, and the loop that rolls the dice and lets the bots move.
 
 import { Unanswered, call, explain } from "./api.js";
-import { heading } from "./dom.js";
+import { sideName } from "./variant.js";
 
 export const HUMAN = "human";
 /** The least milliseconds that each kind of step takes at the relaxed pace. */
@@ -72,6 +72,8 @@ export class Session {
   bottom = "white";
   /** A record is being stepped through, so nobody moves. */
   isReview = false;
+  /** A link, unlike a file, may not be at hand again, so its game is kept from the start. */
+  isFromLink = false;
   isPaused = false;
   /** The side whose pieces the adviser is placing. @type {Side | null} */
   delegated = null;
@@ -153,13 +155,18 @@ export class Session {
     return this.names[side] === HUMAN;
   }
 
-  /**
-   * Under the pie rule a side may have played either colour.
-   * @param {Side} side
-   */
+  /** @param {Side} side */
   sideName(side) {
-    if (!/[:,]pie=true/.test(this.rules.variant)) return heading(side);
-    return side === "white" ? "Player 1" : "Player 2";
+    return sideName(this.rules.variant, side);
+  }
+
+  /**
+   * The pieces that a side plays, which the pie rule may have swapped.
+   * @param {Side} side
+   * @returns {Side}
+   */
+  colourOf(side) {
+    return this.frame.view.is_swapped === (side === "white") ? "black" : "white";
   }
 
   /**

@@ -3,7 +3,7 @@
 import { call, explain } from "./api.js";
 import { thumbnail } from "./board.js";
 import { byId, fill, heading, make } from "./dom.js";
-import { checkNumbers, drawOptions } from "./options.js";
+import { checkNumbers, drawOptions, markProblem } from "./options.js";
 import { SeatField } from "./seats.js";
 import { HUMAN, Session } from "./session.js";
 import { joinVariant, lookUp, nameOf } from "./variant.js";
@@ -25,6 +25,7 @@ export class Setup {
     this.listing = catalogue.games[0];
     fill(byId("seats"), ...this.#seats.map((seat) => seat.element));
     byId("sides").onchange = () => this.#showSeats();
+    byId("seats").onchange = () => this.#showSeats();
     byId("options").oninput = () => this.#check();
     byId("reset-options").onclick = () => this.#choose(this.listing, new Map());
     byId("setup-form").onsubmit = async (event) => {
@@ -50,12 +51,13 @@ export class Setup {
       this.#people.value = this.#seats.flatMap(({ side }) => (session.isHuman(side) ? [side] : [])).join(" ");
     }
     this.#seats.forEach((seat, index) =>
-      seat.offer(session.rules.opponents, agents[index] ?? agents[1 - index]),
+      seat.open(session.rules.opponents, agents[index] ?? agents[1 - index]),
     );
     byId("rule-options", HTMLDetailsElement).open = changes.size > 0;
     this.#showSeats();
     this.#choose(listing, changes);
     this.#dialog.showModal();
+    byId("games").querySelector(":checked")?.parentElement?.scrollIntoView({ block: "nearest" });
     byId("start").focus();
   }
 
@@ -92,6 +94,8 @@ export class Setup {
       element.hidden = this.#people.value.includes(side);
       title.textContent = this.#people.value ? "Opponent" : heading(side);
     }
+    const seated = this.#seats.filter(({ element }) => !element.hidden);
+    byId("stand-in").textContent = seated.map((seat) => seat.standIn).find(Boolean) ?? "";
   }
 
   /**
@@ -114,9 +118,10 @@ export class Setup {
     }
     if (signal.aborted) return null;
     for (const seat of this.#seats) if (rules) seat.offer(rules.opponents);
+    this.#showSeats();
     byId("setup-aim").textContent = (rules?.frame ?? this.listing).view.aim;
     byId("variant").textContent = rules?.variant ?? "";
-    byId("setup-problem").textContent = problem;
+    byId("setup-problem").textContent = markProblem(byId("options"), problem);
     this.#dialog.ariaBusy = "false";
     return rules;
   }

@@ -4,6 +4,7 @@ import { markArt } from "./art.js";
 import { byId, fill, heading, make, percent } from "./dom.js";
 import { HUMAN, isPlacing } from "./session.js";
 import { chooseSubstitute } from "./substitute.js";
+import { hasPie } from "./variant.js";
 
 /** @typedef {import("./session.js").Session} Session */
 /** @typedef {{ playAgain: () => void, review: () => void }} Afterwards */
@@ -17,7 +18,7 @@ export function drawStatus(session, afterwards) {
   byId("status").classList.toggle("over", result !== null);
   const isAlone = !session.isHuman(mover === "white" ? "black" : "white");
   const absence = `${session.names[mover]} played this side, and the same agent is not at hand.`;
-  say("headline", session.isOpen && isAlone ? "Your move" : view.headline);
+  say("headline", session.isOpen && isAlone ? "Your move" : headline(session));
   say("detail", session.isStranded ? absence : view.detail || view.aim);
   say("problem", session.problem);
   drawOffers(offers(session, afterwards));
@@ -27,6 +28,17 @@ export function drawStatus(session, afterwards) {
     .filter(({ side }) => !side)
     .map(({ label, value }) => make("li", {}, `${value} ${label}`));
   fill(byId("legend"), ...[...marks].sort().map((mark) => make("li", {}, markArt(mark), mark)), ...notes);
+}
+
+/**
+ * A view speaks of colours, which under the pie rule do not say who is meant.
+ * @param {Session} session
+ */
+function headline(session) {
+  const { view, result, mover } = session.frame;
+  if (!hasPie(session.rules.variant) || result === "draw") return view.headline;
+  const side = result ?? mover;
+  return `${session.sideName(side)} ${result ? "wins" : "to play"}, as ${heading(session.colourOf(side))}`;
 }
 
 /**
@@ -79,6 +91,8 @@ function offers(session, afterwards) {
   return offBoard.map((action) => ({
     label: action.label,
     action: action.text,
+    // The other side may be offered the same choice in the same place.
+    isWeighty: true,
     class: offBoard.length === frame.actions.length ? "primary" : undefined,
     click: () => session.play(action),
   }));

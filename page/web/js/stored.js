@@ -51,9 +51,9 @@ export async function sessionOfRecord(record, cursor = 0) {
  * @returns {Kept}
  */
 export function keptOf(session, home) {
-  const { id, result, hashes, dice, undoneRolls, cursor, isReview, isPaused, bottom } = session;
+  const { id, result, hashes, dice, undoneRolls, cursor, isReview, isFromLink, isPaused, bottom } = session;
   const faces = session.steps.map((step) => step.face ?? 0);
-  const state = { result, hashes, dice, undoneRolls, cursor, isReview, isPaused, bottom };
+  const state = { result, hashes, dice, undoneRolls, cursor, isReview, isFromLink, isPaused, bottom };
   return { id, home, played: playedIn(session), faces, state };
 }
 

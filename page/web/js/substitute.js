@@ -10,7 +10,7 @@ import { SeatField } from "./seats.js";
 export function chooseSubstitute(session, side) {
   const [dialog, seat] = [byId("substitute", HTMLDialogElement), new SeatField(side)];
   seat.title.textContent = heading(side);
-  seat.offer(session.rules.opponents, session.names[side]);
+  seat.open(session.rules.opponents, session.names[side]);
   fill(byId("substitute-seat"), seat.element);
   byId("substitute-form").onsubmit = (event) => {
     event.preventDefault();

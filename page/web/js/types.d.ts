@@ -26,6 +26,7 @@ type View = {
   notes: { side: Side | null; label: string; value: string }[];
   aim: string;
   is_swapped: boolean;
+  has_gravity?: boolean;
   headline: string;
   detail: string;
 };
@@ -142,6 +143,6 @@ type Kept = {
   home: string;
   played: Played;
   faces: number[];
-  state: { cursor: number; isReview: boolean; result?: Frame["result"]; bottom?: Side };
+  state: { cursor: number; isReview: boolean; isFromLink?: boolean; result?: Frame["result"]; bottom?: Side };
 };
 type Recent = Kept & { time: number; isTakenBack?: boolean };

@@ -31,6 +31,21 @@ export function lookUp(catalogue, text) {
   return { listing: modes.find((listing) => listing.mode === mode) ?? modes[0], changes: settings };
 }
 
+/** @param {string} variant */
+export function hasPie(variant) {
+  return /[:,]pie=true/.test(variant);
+}
+
+/**
+ * What every part of the page calls a side. Under the pie rule it may have played either colour.
+ * @param {string} variant
+ * @param {Side} side
+ */
+export function sideName(variant, side) {
+  if (!hasPie(variant)) return heading(side);
+  return side === "white" ? "Player 1" : "Player 2";
+}
+
 /** @param {Listing} listing */
 export function titleOf({ game, mode }) {
   return mode ? `${nameOf(game)} · ${heading(mode)}` : nameOf(game);

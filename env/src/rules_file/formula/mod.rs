@@ -13,4 +13,5 @@ mod syntax;
 
 pub use checker::{Names, check, check_definition, is_reserved};
 pub(super) use primitives::directions_named;
+pub(super) use reference::formula_names;
 pub use reference::formula_table;

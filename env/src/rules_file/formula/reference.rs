@@ -29,6 +29,21 @@ pub fn formula_table() -> String {
     text
 }
 
+/// Each name that a formula can use, with its parameters and its meaning.
+pub fn formula_names() -> impl Iterator<Item = (&'static str, Vec<&'static str>, String)> {
+    let primitives = PRIMITIVES.iter().map(|primitive| {
+        let letters = &LETTERS[..primitive.params.len()];
+        (primitive.name, letters.to_vec(), filled(primitive.words, letters))
+    });
+    let parts = PARTS.iter().map(|part| {
+        let params = part.text.split_once(") => ").map(|(params, _)| params[1..].split(", ").collect());
+        let params: Vec<_> = params.unwrap_or_default();
+        let meaning = filled(part.words, &params);
+        (part.name, params, meaning)
+    });
+    primitives.chain(parts)
+}
+
 fn row(primitive: &Signature) -> String {
     let letters = &LETTERS[..primitive.params.len()];
     let brackets = if letters.is_empty() { String::new() } else { format!("({})", letters.join(", ")) };

@@ -63,6 +63,7 @@ pub fn fill_view<const N: usize>(
         let names: Vec<_> = faces.iter().map(|&face| face_name(rules, face)).collect();
         view.note(Some(state.side), "dice", names.join(", "));
     }
+    view.has_gravity = rules.has_gravity();
     view.aim = aim(rules);
     if !rules.has_steps() {
         view.detail = detail(engine, state);

@@ -12,7 +12,9 @@ mod script;
 mod steps;
 
 use evenboard_support::names::expected;
+pub(super) use phrases::move_words;
 use regions::Areas;
+pub(super) use regions::FORMS as REGION_FORMS;
 
 use super::names::{self, TEXTS};
 use super::rules::{Kind, Kinds, MAX_KINDS, Region, Ruleset};

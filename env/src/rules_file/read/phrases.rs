@@ -28,6 +28,13 @@ const DIAGONAL: Leap = (1, 1);
 const LINES: [(&str, &[Leap]); 3] =
     [("diagonally", &[DIAGONAL]), ("straight", &[STRAIGHT]), ("any way", &[STRAIGHT, DIAGONAL])];
 
+/// The words that a move is made of.
+pub fn move_words() -> impl Iterator<Item = &'static str> {
+    let directions = DIRECTIONS.into_iter().map(|(word, _)| word).filter(|word| !word.ends_with("wards"));
+    let conditions = CONDITIONS.into_iter().map(|(words, _)| words).chain(["up to"]);
+    VERBS.into_iter().chain(directions).chain(LINES.map(|(words, _)| words)).chain(conditions)
+}
+
 /// One item of `moves`, in words or in Betza's notation.
 pub(super) fn parse_move(text: &str, dialect: Dialect, lattice: Lattice) -> Result<Vec<Term>, String> {
     let words = text.to_lowercase();

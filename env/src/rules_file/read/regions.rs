@@ -8,7 +8,7 @@ use crate::rules_file::rules::Region;
 use crate::rules_file::text::{Fault, Values};
 use crate::view::Square;
 
-const FORMS: [&str; 10] = [
+pub const FORMS: [&str; 10] = [
     "e4",
     "c3-f6",
     "rank 2",

@@ -19,7 +19,8 @@ use super::values::{Values, changes_in, is_within, write_changes, written_path};
 use crate::rules_file::betza::{self, Dialect};
 use crate::rules_file::names;
 
-pub(in crate::rules_file) const MAX_FILE_BYTES: u64 = 64 << 10;
+/// The size of the largest rules file.
+pub const MAX_FILE_BYTES: u64 = 64 << 10;
 /// Format 2 differs from format 1 only in its [`Dialect`] of Betza's notation.
 const FORMAT_VERSION: u32 = 2;
 const MAX_ANCESTORS: usize = 8;
@@ -45,23 +46,34 @@ pub(in crate::rules_file) struct Document {
     doubts: Doubts,
 }
 
+/// The files that a text may extend.
+struct Reach {
+    /// The files on the way here.
+    opened: Vec<PathBuf>,
+    /// If given, no file outside this folder is opened.
+    folder: Option<PathBuf>,
+}
+
 impl Document {
     /// Reads as much as can be made out. [`check`](Self::check) tells the mistakes.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        Ok(Self::merge(read_file(path)?, Some(vec![identity(path)]), 0))
+        Ok(Self::merge(read_file(path)?, Some(Reach { opened: vec![identity(path)], folder: None }), 0))
+    }
+
+    /// The same for text that stands in for the file at `path`. It may extend only the files of that folder.
+    pub fn draft(path: &Path, text: &str) -> Result<Self, FileError> {
+        let folder = identity(path.parent().unwrap_or(Path::new("")));
+        let reach = Reach { opened: vec![identity(path)], folder: Some(folder) };
+        Ok(Self::merge(mend_text(path, text)?, Some(reach), 0))
     }
 
     /// The same for text, which may extend the library, but never makes us open a file.
     pub fn parse(name: &str, text: &str) -> Result<Self, FileError> {
-        if text.len() as u64 > MAX_FILE_BYTES {
-            let reason = format!("is larger than the limit of {} KiB", MAX_FILE_BYTES >> 10);
-            return Err(FileError { path: name.into(), line: None, reason });
-        }
-        Ok(Self::merge(TomlFile::mend(Path::new(name), text), None, 0))
+        Ok(Self::merge(mend_text(Path::new(name), text)?, None, 0))
     }
 
-    /// `opened` are the files on the way here, if files may be opened.
-    fn merge(Mended { file, slips, has_gaps }: Mended, opened: Option<Vec<PathBuf>>, depth: usize) -> Self {
+    /// Without a `reach`, no file may be opened.
+    fn merge(Mended { file, slips, has_gaps }: Mended, reach: Option<Reach>, depth: usize) -> Self {
         let mut table = file.table.clone();
         let mut findings = Findings::default();
         let version = take_version(&mut table).unwrap_or_else(|reason| {
@@ -72,7 +84,7 @@ impl Document {
             None
         });
         let parent = take_text(&mut table, "extends", &mut findings).and_then(|name| {
-            let parent = Self::parent(&file, &name, opened, depth);
+            let parent = Self::parent(&file, &name, reach, depth);
             parent.map_err(|reason| findings.refuse("extends", reason)).ok()
         });
         let mut document = parent.unwrap_or_default();
@@ -96,12 +108,7 @@ impl Document {
         document
     }
 
-    fn parent(
-        file: &TomlFile,
-        name: &str,
-        opened: Option<Vec<PathBuf>>,
-        depth: usize,
-    ) -> Result<Self, String> {
+    fn parent(file: &TomlFile, name: &str, reach: Option<Reach>, depth: usize) -> Result<Self, String> {
         if depth >= MAX_ANCESTORS {
             return Err(format!("a file may extend at most {MAX_ANCESTORS} others, one through the next"));
         }
@@ -109,17 +116,25 @@ impl Document {
             let parent = TomlFile::mend(Path::new(&format!("the library's {name}")), text);
             return Ok(Self::merge(parent, None, depth + 1));
         }
-        let Some(mut opened) = opened.filter(|_| name.to_lowercase().ends_with(".toml")) else {
+        let Some(mut reach) = reach.filter(|_| name.to_lowercase().ends_with(".toml")) else {
             let hint = expected(name, library_names());
             return Err(format!("`{name}` is no game of the library, nor a .toml file to open{hint}"));
         };
         let path = file.path.parent().unwrap_or(Path::new("")).join(name);
-        if opened.contains(&identity(&path)) {
+        let is_outside = |folder: &PathBuf| {
+            Path::new(name).file_name() != Some(name.as_ref()) || !identity(&path).starts_with(folder)
+        };
+        if reach.folder.as_ref().is_some_and(is_outside) {
+            return Err(format!(
+                "`{name}` is not in this game's folder: copy it there, and give its name alone"
+            ));
+        }
+        if reach.opened.contains(&identity(&path)) {
             return Err(format!("`{name}` extends this file in its turn, so they form a circle"));
         }
-        opened.push(identity(&path));
+        reach.opened.push(identity(&path));
         let parent = read_file(&path).map_err(|error| format!("`{name}` {}", error.reason))?;
-        Ok(Self::merge(parent, Some(opened), depth + 1))
+        Ok(Self::merge(parent, Some(reach), depth + 1))
     }
 
     /// Takes in one file's sound keys, and lists them.
@@ -271,6 +286,14 @@ impl Document {
 
 fn read_file(path: &Path) -> Result<Mended, FileError> {
     Ok(TomlFile::mend(path, &read_text(path, MAX_FILE_BYTES)?))
+}
+
+fn mend_text(path: &Path, text: &str) -> Result<Mended, FileError> {
+    if text.len() as u64 > MAX_FILE_BYTES {
+        let reason = format!("is larger than the limit of {} KiB", MAX_FILE_BYTES >> 10);
+        return Err(FileError { path: path.to_owned(), line: None, reason });
+    }
+    Ok(TomlFile::mend(path, text))
 }
 
 /// The format that a file states, if it does.

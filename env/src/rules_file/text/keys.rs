@@ -222,6 +222,10 @@ impl Key {
         ["pieces.*.moves", "pieces.*.jumps"].contains(&self.path)
     }
 
+    pub fn takes_formula(&self) -> bool {
+        self.spelling == Formula
+    }
+
     /// What joins the items of a list.
     pub fn joiner(&self) -> &'static str {
         if self.spelling == Formula { "; " } else { "+" }

@@ -8,7 +8,8 @@ mod library;
 mod values;
 
 pub(super) use declared::{Declared, Effect};
-pub(super) use document::{Document, MAX_FILE_BYTES};
+pub(super) use document::Document;
+pub use document::MAX_FILE_BYTES;
 pub(super) use fault::Fault;
 pub use keys::key_table;
 pub(super) use keys::{KEYS, Key};

@@ -17,7 +17,7 @@ pub(super) const PIE: &str =
     "\n## The pie rule\n\n- After the first turn, the other player may swap sides.\n";
 
 /// Markdown. A name holds no mark-up, and the one line of the inventor's prose is escaped.
-pub(super) fn describe(spec: &GameSpec, rules: &Ruleset) -> String {
+pub(super) fn describe(spec: &GameSpec, rules: &Ruleset, start: &str) -> String {
     let escaped: String = spec
         .summary
         .chars()
@@ -28,7 +28,7 @@ pub(super) fn describe(spec: &GameSpec, rules: &Ruleset) -> String {
     let mut text = format!("# {}\n\n{escaped}\n", spec.title());
     let terms = rules.script.as_ref().map(script::terms).unwrap_or_default();
     let sections = [
-        ("Board", board(rules)),
+        ("Board", board(rules, start)),
         ("Pieces", pieces),
         ("Terms", terms),
         ("A turn", turn(rules)),
@@ -65,8 +65,13 @@ fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
 
-fn board(rules: &Ruleset) -> Vec<String> {
-    let mut items = vec![format!("{} {} moves first.", places::board(&rules.geometry), title(rules.first))];
+/// `start` is the position that replaces the usual one, if it is not empty.
+fn board(rules: &Ruleset, start: &str) -> Vec<String> {
+    let beginning = match start {
+        "" => format!("{} moves first.", title(rules.first)),
+        position => format!("Play begins from the position `{position}`, in place of the usual start."),
+    };
+    let mut items = vec![format!("{} {beginning}", places::board(&rules.geometry))];
     if !rules.frozen.is_empty() {
         items.push(format!(
             "A piece {} is frozen: it can neither move nor be captured.",

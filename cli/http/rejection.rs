@@ -10,6 +10,12 @@ pub type Answer<T> = Result<T, Rejection>;
 #[derive(Debug)]
 pub struct Rejection(pub StatusCode, pub String);
 
+impl Rejection {
+    pub fn nothing_at(path: &str) -> Self {
+        Self(StatusCode::NOT_FOUND, format!("there is nothing at {path}"))
+    }
+}
+
 impl From<Refusal> for Rejection {
     fn from(Refusal { is_bad_input, message }: Refusal) -> Self {
         Self(if is_bad_input { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR }, message)

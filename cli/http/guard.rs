@@ -24,7 +24,9 @@ impl Guard {
         let forbidden = |message| Err(Rejection(StatusCode::FORBIDDEN, message));
         let host = text(header::HOST).unwrap_or_default();
         if host.contains('@') || !host.parse().is_ok_and(|host: Authority| self.answers_to(host.host())) {
-            return forbidden(format!("this server does not answer to the Host `{host}`; see --allow-host"));
+            return forbidden(format!(
+                "this server does not answer to the Host `{host}`; see `serve --allow-host`"
+            ));
         }
         match text(header::ORIGIN) {
             Some(origin)
