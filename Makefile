@@ -10,7 +10,7 @@ VENV = .venv-python
 OLDEST_GYMNASIUM = 1.1.0
 NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 
-.PHONY: help run build wasm wheel install test test-build test-rust test-python test-browser lint bench bench-strength bench-threads bench-wasm fuzz bots libtorch
+.PHONY: help run build wasm wheel install test test-build test-rust test-python test-browser lint bench bench-strength bench-threads bench-wasm bench-workshop fuzz bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -75,6 +75,9 @@ bench-threads: build ## Compare training on two threads with one, on a quiet mac
 
 bench-wasm: build wasm $(NODE_TOOLS) ## Compare the search's speed in an exported page with its native speed
 	EVENBOARD=$(CURDIR)/$(EVENBOARD) npm --prefix tests/browser run --silent speed
+
+bench-workshop: build $(NODE_TOOLS) ## Time the workshop's answer to a keystroke, and its first bot
+	EVENBOARD=$(CURDIR)/$(EVENBOARD) npm --prefix tests/browser run --silent speed-workshop
 
 fuzz: libtorch ## Fuzz the parsers for MINUTES; needs cargo-fuzz
 	mkdir -p target/fuzz-corpus

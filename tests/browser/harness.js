@@ -45,9 +45,9 @@ export function evenboard(...words) {
   return JSON.parse(execFileSync(BINARY, [...words, "--json"], { cwd: FOLDER, stdio: "pipe" }));
 }
 
-export async function startServer(t, words, port = "0") {
+export async function startServer(t, words, port = "0", command = "serve") {
   const options = { cwd: FOLDER, stdio: ["ignore", "pipe", "inherit"] };
-  const server = spawn(BINARY, ["serve", "--port", port, ...words], options);
+  const server = spawn(BINARY, [command, "--port", port, ...words], options);
   t.after(() => server.kill());
   const [line] = await once(createInterface(server.stdout), "line");
   return Object.assign(server, { url: line.match(/http\S+/)[0] });

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 
 import { PHONE, pageTest } from "./harness.js";
+import { FIVE_GAMES, askServer } from "./requests.js";
 
 const ATTACKS = "6k1/7p/8/3d4/4P3/8/6PP/3R3K w - - 0 1 dd";
 
@@ -76,7 +77,7 @@ pageTest("drags, keys and mistyped numbers", { serve: ["dice-chess"] }, async (t
   await page.fill('[name="komi"]', "");
   await page.locator('[name="komi"]').pressSequentially("1-");
   await table.button("Play");
-  assert.match(await table.text("#setup-problem"), /Komi is not a number/);
+  assert.match(await table.text("#setup-problem"), /^Komi: This is not a number/);
 });
 
 pageTest(
@@ -99,6 +100,15 @@ pageTest(
     await table.newGame({ game: "Dragon chess", options: { checks_needed: 2, attack_roll: 6 } });
     await table.button("Rules");
     assert.match(await table.text("#rules"), /After 2, your dragons[^]*in any form\s+6/);
+    const html = async (variant) => (await askServer(table.server)("variant", { variant })).words;
+    assert.match(await html("dragon-chess:giles_survives=false"), /<del>Your last pawn survives/);
+    assert.doesNotMatch(await html("dice-chess:mode=throne"), /You are mated|back rank freezes/);
+    assert.doesNotMatch(
+      await html("first-to-8:width=3,height=3,rows=1,start=p2/3/2P b -"),
+      /White moves first/,
+    );
+    assert.match(await html("hexapawn:start=p2/3/2P b"), /Play begins from the position/);
+    for (const variant of FIVE_GAMES) assert.doesNotMatch(await html(variant), /<del>|<ins>/);
   },
 );
 
@@ -119,8 +129,13 @@ pageTest(
     await table.open(JSON.stringify(record), "Play from here");
     await table.button("End");
     await table.button("Review the game");
-    assert.match(await table.text('[data-turning="blunder"]'), /Blunder by White\s+h8g8; better was h8e8/);
-    assert.match(await table.text('[data-turning="bad-roll"]'), /Bad roll for White\s+Rolled 1/);
+    assert.match(await table.text('[data-turning="blunder"]'), /1\. White’s blunder\s+h8g8; better was h8e8/);
+    assert.match(await table.text('[data-turning="bad-roll"]'), /1\. Black’s lucky roll\s+Rolled 1/);
+    assert.match(await table.text(".plot"), /100%\s+50%\s+0%[^]*move 1\s+move 1/);
+    const [row, panel] = await Promise.all(
+      ['[data-turning="bad-roll"]', "#analysis"].map((selector) => page.locator(selector).boundingBox()),
+    );
+    assert.ok(row.y + row.height <= panel.y + panel.height, "the rows do not fit");
     assert.equal(await page.locator(".graph .turning").count(), 2);
 
     await table.press('[data-turning="blunder"]');

@@ -10,7 +10,13 @@ pageTest("the form sets any rule option, and says what is wrong", {}, async (tab
   const { page } = table;
   await table.screenshot("new-game");
   await table.newGame({ options: { height: 4 } });
-  assert.match(await table.text("#setup-problem"), /set rows=1/);
+  assert.match(await table.text("#setup-problem"), /set rows to 1/);
+  assert.equal(await page.locator('#options [aria-invalid="true"]').count(), 1);
+  assert.match(
+    await table.text('.option:has([aria-invalid="true"]) .problem'),
+    /at height 4; set rows to 1\.$/,
+  );
+  await table.screenshot("form-error");
   await table.newGame({ options: { rows: 1, width: 5, komi: -0.5, capture: "optional" } });
   assert.equal((await table.squares("")).length, 20);
   assert.deepEqual(await page.locator("#changes li").allInnerTexts(), [
@@ -31,10 +37,7 @@ pageTest("the form sets any rule option, and says what is wrong", {}, async (tab
   await table.button("Close");
 
   await table.button("Rules");
-  assert.match(
-    await table.text("#rules"),
-    /Your game has frozen_counts=false, setup=standard[^]*The goal/,
-  );
+  assert.match(await table.text("#rules"), /Your game has frozen_counts=false, setup=standard[^]*The goal/);
   await table.screenshot("rules");
 });
 

@@ -1,13 +1,15 @@
-// Takes the manual's picture: `npm run picture`. White follows the hints for a few moves, then picks up a dragon.
+// Takes the manual's pictures: `npm run picture`.
 
 import assert from "node:assert/strict";
 
 import { pageTest } from "./harness.js";
+import { workshopTest } from "./workshop.js";
 
 const DECISIONS = 4;
 
+// White follows the hints for a few moves, then picks up a dragon.
 pageTest(
-  "the picture",
+  "the page",
   { serve: ["dragon-chess"], device: { viewport: { width: 1000, height: 740 } } },
   async (table) => {
     await table.page.selectOption("#pace", "Relaxed");
@@ -26,3 +28,24 @@ pageTest(
     await table.screenshot("dragon-chess");
   },
 );
+
+workshopTest("the workshop", { device: { viewport: { width: 1240, height: 860 } } }, async (shop) => {
+  const { page } = shop;
+  await page.getByText("New, on hexagons").click();
+  await page.fill("#name", "Bee line");
+  await shop.click("Begin");
+  await page.waitForSelector("#board .square");
+  await page.selectOption("#add", "A piece that slides");
+  await page.keyboard.type("wasp");
+  for (const [piece, square] of [
+    ["Black wasp", "c6"],
+    ["White wasp", "e2"],
+  ]) {
+    await shop.click(piece);
+    await shop.square(square);
+    await page.waitForSelector(`[data-square="${square}"].occupied`);
+  }
+  await shop.sees("#findings", /trial games|Warning/);
+  await page.$eval(".cm-scroller", (scroller) => (scroller.scrollTop = 116));
+  await shop.screenshot("workshop");
+});

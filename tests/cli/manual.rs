@@ -25,13 +25,12 @@ fn run_small(sandbox: &Sandbox, line: &str) {
         "train" => drop(sandbox.text(&format!("{line} --games 16 --balance-games 2 --set monitor.checks=0"))),
         "study" => drop(sandbox.text(&format!("{line} {SMALL_STUDY}"))),
         "match" | "explain" => drop(sandbox.text(&format!("{line} --games 2"))),
-        "serve" | "workshop" => {
-            let flags = if words[0] == "serve" { "--port 0" } else { "--port 0 --no-browser" };
+        "serve" => {
             let mut server =
-                sandbox.command(&format!("{line} {flags}")).stdout(Stdio::piped()).spawn().unwrap();
+                sandbox.command(&format!("{line} --port 0")).stdout(Stdio::piped()).spawn().unwrap();
             let greeting = BufReader::new(server.stdout.take().unwrap()).lines().next();
             server.kill().and_then(|()| server.wait()).unwrap();
-            assert!(greeting.is_some_and(|text| text.unwrap().contains(" at http://127.0.0.1:")), "{line}");
+            assert!(greeting.is_some_and(|text| text.unwrap().starts_with("Play at")), "{line}");
         }
         _ => drop(sandbox.text(&line)),
     }

@@ -1,5 +1,7 @@
 //! What the page shows of a text as it is typed.
 
+use std::collections::VecDeque;
+
 use evenboard_env::plumbing::editing::pieces;
 use evenboard_env::plumbing::rules_in_words;
 use evenboard_env::view::ActionView;
@@ -35,7 +37,7 @@ pub fn check(file: &GameFile, text: &str) -> Answer {
     Ok(json!({ "mistakes": [], "game": game }))
 }
 
-pub fn mistakes(file: &GameFile, error: EnvError) -> Vec<Value> {
+fn mistakes(file: &GameFile, error: EnvError) -> Vec<Value> {
     let shown = |mistake: &Mistake| match mistake.file.file_name() {
         Some(other) if mistake.file != file.rules.path() => {
             json!({ "message": format!("in {}: {}", other.display(), mistake.message) })
@@ -66,15 +68,13 @@ pub fn moves(file: &GameFile, text: &str, square: &str, letter: char) -> Answer<
 /// The actions on the board that `side` can begin with, after whatever rolls and choices come first.
 fn first_moves(game: &AnyGame, side: Player) -> Vec<ActionView> {
     let mut moves = Vec::new();
-    let mut pending = vec![game.start()];
+    let mut pending = VecDeque::from([game.start()]);
     for _ in 0..MOST_STATES {
-        let Some(state) = pending.pop() else { break };
+        let Some(state) = pending.pop_front() else { break };
         let actions = game.actions(&state);
         let views: Vec<_> = actions.iter().map(|&action| game.action_view(&state, action)).collect();
         if views.iter().all(|view| view.to.is_none()) {
-            if game.mover(&state) == side || game.is_setting_up(&state) {
-                pending.extend(actions.into_iter().map(|action| game.after(&state, action)));
-            }
+            pending.extend(actions.into_iter().map(|action| game.after(&state, action)));
         } else if game.mover(&state) == side {
             for view in views {
                 if !moves.contains(&view) {

@@ -229,14 +229,11 @@ impl Workshop {
             TextRequest::Place { changes } => {
                 let edited = edits::place(&text, &file.compile(&text)?, &changes)?;
                 // With a mistake there would be no board to click on, and so no way to mend it by clicking.
-                let mistakes = file.compile(&edited).err().map(|error| draft::mistakes(&file, error));
-                match mistakes.as_ref().and_then(|all| all.first()?["message"].as_str()) {
-                    Some(message) => Err(Refusal::bad_request(message)),
-                    None => Ok(json!({ "text": edited })),
-                }
+                file.compile(&edited).map_err(edits::first_mistake)?;
+                Ok(json!({ "text": edited }))
             }
             TextRequest::Reshape(outline) => {
-                Ok(json!({ "text": edits::reshape(&text, &file.compile(&text)?, outline)? }))
+                Ok(json!({ "text": edits::reshape(&text, &file.compile(&text)?, &outline)? }))
             }
             TextRequest::Save { base } => {
                 let _writing = locked(&self.writing);

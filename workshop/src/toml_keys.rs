@@ -48,6 +48,10 @@ impl Editor {
         if self.0.iter().any(|(name, _)| normalise(name) == "extends") {
             return self.set(path, false);
         }
+        self.remove_own(path);
+    }
+
+    pub fn remove_own(&mut self, path: &str) {
         let (table, name) = self.table_of(path);
         table.remove(&name);
     }

@@ -168,11 +168,13 @@ fn clicks_change_the_board_and_leave_the_rest_of_the_text() {
     let moved = bench.edited(RACE, json!({ "do": "place", "changes": [["a1", null], ["b2", "P"]] }));
     assert_eq!(moved, RACE.replace("rows = 'P'", "start = \"\"\"\np p p\n. P .\n. P P\n\"\"\""));
 
-    let hexagon =
-        bench.edited(&moved, json!({ "do": "reshape", "shape": "hexagon", "width": 2, "height": 2 }));
-    let placed = bench.edited(&hexagon, json!({ "do": "place", "changes": [["b2", "p"]] }));
-    assert!(placed.contains("size = 2 # small\n"), "{placed}");
-    assert!(placed.contains("\n . .\n. p .\n . .\n"), "{placed}");
+    let reshaped = |text: &str, shape: &str, size: u8| {
+        bench.edited(text, json!({ "do": "reshape", "shape": shape, "width": size, "height": size }))
+    };
+    assert_eq!(reshaped(RACE, "rectangle", 5), RACE.replace("size = 3", "size = 5"));
+    let hexagon = reshaped(&moved, "hexagon", 3);
+    assert!(hexagon.contains("\n  p p p\n . . . .\n. . P . .\n . . . .\n  . P P\n"), "{hexagon}");
+    assert_eq!(bench.check(&hexagon)["game"]["shape"], "hexagon");
     assert!(bench.about(RACE, json!({ "do": "place", "changes": [["d4", "P"]] })).is_err());
     assert!(bench.about(RACE, json!({ "do": "place", "changes": [["b2", "X"]] })).is_err());
 }

@@ -111,7 +111,7 @@ export function markProblem(holder, message) {
   const plain = reason
     .replace(/`?\b([a-z]+(?:[._][a-z-]+)+)`?/g, (_, key) => key.split(".").at(-1).replaceAll("_", " "))
     .replace(/`([^`]*)`/g, "“$1”")
-    .replace(/\b(\w+)=([\w.-]*\w)/g, "$1 to $2")
+    .replace(/\b(set )?(\w+)=(?=[\w-])/g, (_, set, name) => (set ? `set ${name} to ` : `${name} `))
     .replace(/^position field \w+: /, "");
   const sentence = plain && plain.charAt(0).toUpperCase() + plain.slice(1) + (/[.?]$/.test(plain) ? "" : ".");
   const own = rows.filter((row) => nameOf(row) === named);

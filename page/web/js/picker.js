@@ -4,13 +4,14 @@ import { icon, pieceArt } from "./art.js";
 import { fill, make, percent } from "./dom.js";
 
 /**
- * Confines the card to the larger side of the target's rank, so that a second tap there cannot land on it.
+ * Puts the card on the side of the target where the window has more room, so that a second tap cannot land on it.
  * @param {HTMLElement} chooser
  * @param {Element | null} target
  */
 function keepClear(chooser, target) {
   const [stage, square] = [chooser, target ?? chooser].map((element) => element.getBoundingClientRect());
-  const isLow = square.top - stage.top < stage.bottom - square.bottom;
+  const isLow = square.top < innerHeight - square.bottom;
+  chooser.style.setProperty("--room", `${isLow ? innerHeight - square.bottom : square.top}px`);
   chooser.classList.toggle("low", isLow);
   chooser.style.setProperty("--clear", `${isLow ? square.bottom - stage.top : stage.bottom - square.top}px`);
 }

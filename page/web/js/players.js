@@ -68,6 +68,7 @@ export function drawPlayer(bar, session, side, picker) {
   };
 
   bar.dataset.side = side;
+  bar.classList.toggle("bot", !session.isHuman(side));
   bar.classList.toggle("to-move", isMover);
   bar.classList.toggle("thinking", isMover && session.activity === "thinking");
   const hadFocus = bar.contains(document.activeElement);

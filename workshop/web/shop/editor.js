@@ -6,6 +6,9 @@ import * as cm from "../vendor/codemirror.js";
 import { ADDITIONS } from "./additions.js";
 import { Language } from "./language.js";
 
+/** Pixels kept free below the cursor, since the list of mistakes grows up from there. */
+const CLEARANCE = 120;
+
 /**
  * A message, with what stands between its backticks as code.
  * @param {string} message
@@ -50,6 +53,7 @@ export class Editor {
           ...cm.searchKeymap,
         ]),
         cm.EditorView.lineWrapping,
+        cm.EditorView.scrollMargins.of(() => ({ bottom: CLEARANCE })),
         cm.EditorView.contentAttributes.of({ "aria-label": "The rules" }),
         cm.EditorView.updateListener.of(({ docChanged }) => docChanged && onChange(this.text)),
       ],

@@ -22,7 +22,7 @@ export class PlayPane {
     this.key = `evenboard-table/${bench.file}`;
     this.#frame.onload = () => {
       for (const type of ["pointerdown", "keydown"])
-        this.#frame.contentWindow?.addEventListener(type, () => (this.#isTouched = true));
+        this.#frame.contentWindow?.addEventListener(type, () => this.#touch());
     };
     byId("bot-play").onclick = () => this.#seat(bench.status?.bot.bot ?? NO_BOT);
     byId("bot-toggle").onclick = () =>
@@ -32,9 +32,9 @@ export class PlayPane {
   async enter() {
     const { bench } = this;
     const variant = bench.game?.variant;
+    this.#frame.hidden = variant !== this.#table.variant;
     if (!variant || variant === this.#table.variant) return;
-    this.#frame.hidden = true;
-    await Promise.all([bench.ask("keep"), bench.start("bot")]);
+    await bench.start("bot");
     if (variant !== bench.game?.variant) return;
     const reloaded = attempt(() => JSON.parse(sessionStorage[this.key]));
     if (!this.#table.variant && reloaded?.variant === variant) this.#seat(reloaded.bot, false);
@@ -58,6 +58,12 @@ export class PlayPane {
       ? `No bot could be trained. ${sentence(job.problem)}`
       : this.#words(work, hasNewer);
     if (byId("bot-words").textContent !== words) byId("bot-words").textContent = words;
+  }
+
+  /** Rules that are played become a version. */
+  #touch() {
+    if (!this.#isTouched) this.bench.ask("keep").catch(complain);
+    this.#isTouched = true;
   }
 
   /**

@@ -147,7 +147,7 @@ export class StartBoard {
     this.#caption = shown ? `Cell ${shown}` : "";
     this.#draw();
     const piece = this.#pieceOn(shown) ?? (typeof this.#tool === "string" ? null : this.#tool);
-    if (!shown || !piece) return;
+    if (!shown || !piece || !this.bench.game) return;
     const game = this.#game;
     /** @type {Action[]} */
     const moves = await this.bench.ask("moves", { square: shown, letter: piece.letter }).catch(() => null);
