@@ -126,14 +126,18 @@ pub fn first_mistake(error: EnvError) -> Refusal {
 /// The inventor's own text with the rules of `proposed`. If that cannot be had key by key, it is `proposed` itself.
 pub fn adopt(file: &GameFile, text: &str, proposed: &str) -> Answer<String> {
     let wanted = file.compile(proposed)?;
-    let old = keys_of(&file.compile(text)?);
+    let is_rule = |path: &String, _: &mut Value| path != "about" && !path.ends_with(".help");
+    let mut old = keys_of(&file.compile(text)?);
+    old.retain(is_rule);
     let mut new = keys_of(&wanted);
-    new.retain(|path, _| path != "about" && !path.ends_with(".help"));
+    new.retain(is_rule);
     let mut editor = Editor::new(text)?;
-    for path in
-        old.keys().filter(|&path| !new.contains_key(path) && path != "about" && !path.ends_with(".help"))
-    {
-        editor.remove(path);
+    for path in old.keys().filter(|&path| !new.contains_key(path)) {
+        // A piece, an ending or an option that has no key left goes as a whole.
+        let table = path.rsplit_once('.').map(|(table, _)| table).filter(|table| table.contains('.'));
+        let emptied = table
+            .filter(|table| new.keys().all(|kept| !format!("{kept}.").starts_with(&format!("{table}."))));
+        editor.remove(emptied.unwrap_or(path));
     }
     for (path, value) in &new {
         if old.get(path).map(Value::to_string) == Some(value.to_string()) {

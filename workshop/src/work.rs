@@ -30,8 +30,8 @@ pub struct Settings {
     pub launcher: Vec<OsString>,
     /// How long the bot trains.
     pub bot_minutes: f64,
-    /// The limit for a study or a fix, in place of the command's own.
-    pub max_minutes: Option<f64>,
+    /// More arguments for each study and each fix.
+    pub study_words: Vec<String>,
 }
 
 fn name_of(kind: Kind) -> &'static str {
@@ -78,10 +78,7 @@ impl Work {
                 settings.bot_minutes,
                 cores.div_ceil(2),
             ),
-            Kind::Study | Kind::Fix => {
-                let limit = settings.max_minutes.map(|minutes| format!("--max-minutes {minutes}"));
-                format!("{name} {RULES} --out {name} --resume {}", limit.unwrap_or_default())
-            }
+            Kind::Study | Kind::Fix => format!("{name} {RULES} --out {name} --resume"),
             Kind::Page => {
                 let bot = self
                     .bot()
@@ -92,6 +89,9 @@ impl Work {
         let (program, first_words) = settings.launcher.split_first().expect("a launcher has a program");
         let mut command = Command::new(program);
         command.args(first_words).args(line.split_whitespace()).args(["--json", "--background"]);
+        if matches!(kind, Kind::Study | Kind::Fix) {
+            command.args(&settings.study_words);
+        }
         let beside =
             |ending: &str| self.0.join(&format!("{name}.{ending}")).map(|file| file.path().to_owned());
         let folder = self.0.path().to_owned();
@@ -103,6 +103,7 @@ impl Work {
         let name = name_of(kind);
         let measured = |answer: Option<Value>| {
             json!({
+                "is_begun": self.written_at(&[name]).is_some(),
                 "progress": self.json(&[name, "progress.json"]),
                 "answer": answer,
                 "report": self.written_at(&[name, "report.html"]),
@@ -117,28 +118,33 @@ impl Work {
                 json!({ "bot": bot, "done": parts as f64 / SNAPSHOTS as f64 })
             }
             Kind::Study => measured(self.studied()),
-            Kind::Fix => measured(self.fixed().map(|fix| pick(&fix, &["summary", "proposals"]))),
+            Kind::Fix => {
+                measured(self.fixed().map(|fix| pick(&fix, &["summary", "proposals", "aim", "finished"])))
+            }
             Kind::Page => json!({ "written_at": self.written_at(&[PAGE]) }),
         }
     }
 
     /// The best evidence on whether these rules are fair.
     pub fn verdict(&self) -> Option<Value> {
-        self.studied().or_else(|| self.json(&[PROPOSED]))
+        let found_by_fix = || Some(verdict_in(self.fixed()?.get("base")?));
+        self.studied().or_else(found_by_fix).or_else(|| self.json(&[PROPOSED]))
     }
 
     /// The rules file of one of the fix's proposals, and what was measured of it.
     pub fn proposal(&self, index: usize) -> Answer<(String, Value)> {
         let missing = || Refusal::bad_request("that proposal has no rules file");
-        let proposal =
-            self.fixed().and_then(|fix| fix["proposals"].get(index).cloned()).ok_or_else(missing)?;
+        let fix = self.fixed().ok_or_else(missing)?;
+        let mut proposal =
+            fix["proposals"].get(index).filter(|entry| entry.is_object()).ok_or_else(missing)?.clone();
+        proposal["aim"] = fix["aim"].clone();
         let path: Vec<_> =
             ["fix"].into_iter().chain(proposal["rules"].as_str().ok_or_else(missing)?.split('/')).collect();
         Ok((self.within(&path)?.text()?.ok_or_else(missing)?, proposal))
     }
 
     pub fn note_proposed(&self, proposal: &Value) -> Answer<()> {
-        let mut kept = pick(proposal, &["verdict", "score", "interval", "change"]);
+        let mut kept = pick(proposal, &["verdict", "score", "interval", "aim"]);
         kept["format_version"] = PROPOSED_FORMAT.into();
         self.0.join(PROPOSED)?.write(&kept.to_string())
     }
@@ -180,7 +186,7 @@ impl Work {
 
     fn studied(&self) -> Option<Value> {
         let study = self.json(&["study", "study.json"])?;
-        Some(pick(study["variants"].get(0)?, &["verdict", "score", "interval", "proven"]))
+        study["variants"].get(0).map(verdict_in)
     }
 
     fn fixed(&self) -> Option<Value> {
@@ -197,6 +203,10 @@ impl Work {
         let time = self.within(path).ok()?.path().metadata().ok()?.modified().ok()?;
         Some(time.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as u64)
     }
+}
+
+fn verdict_in(judgement: &Value) -> Value {
+    pick(judgement, &["verdict", "score", "interval", "proven", "decided", "ordinary", "ordinary_verdict"])
 }
 
 fn pick(object: &Value, keys: &[&str]) -> Value {

@@ -18,7 +18,7 @@ struct Bench {
 }
 
 fn settings() -> Settings {
-    Settings { launcher: vec!["no-such-program".into()], bot_minutes: 1.0, max_minutes: None }
+    Settings { launcher: vec!["no-such-program".into()], bot_minutes: 1.0, study_words: Vec::new() }
 }
 
 impl Bench {
@@ -197,6 +197,12 @@ fn a_proposal_changes_only_its_own_keys_and_brings_its_verdict() {
     assert_eq!(edited, RACE.replace("size = 3", "size = 4"));
     assert_eq!(bench.versions(), [RACE, &edited]);
     assert_eq!(bench.call("versions", json!({ "file": FILE })).unwrap()[1]["verdict"]["verdict"], "fair");
+
+    let sized = format!("{RACE}\n[options.side]\nhelp = 'h'\nkey = 'board.size'\ntry = [4]\n");
+    let pictured = "name = 'race'\npie = true\nboard.start = 'pp1/3/PPP'\npieces.pawn.moves = 'step forward'";
+    let edited = bench.adopted(&sized, pictured);
+    assert!(edited.starts_with("# mine\nname = 'race'\npie = true\n"), "{edited}");
+    assert!(edited.contains("p p .\n. . .\nP P P"), "{edited}");
 }
 
 #[test]

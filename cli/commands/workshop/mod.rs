@@ -34,6 +34,9 @@ pub struct Args {
     /// The --max-minutes of each study and fix
     #[arg(long, value_name = "M", value_parser = minutes)]
     max_minutes: Option<f64>,
+    /// Set a key of each study's and fix's config, such as study.margin=0.1; may be given several times
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
 }
 
 fn minutes(text: &str) -> std::result::Result<f64, &'static str> {
@@ -50,8 +53,9 @@ pub fn run(args: Args, has_rules_files: bool, output: Output) -> Result {
                 .to_owned(),
         ));
     }
-    let settings =
-        Settings { launcher: launcher()?, bot_minutes: args.bot_minutes, max_minutes: args.max_minutes };
+    let limit = args.max_minutes.map(|minutes| format!("--max-minutes={minutes}"));
+    let study_words = args.set.iter().map(|setting| format!("--set={setting}")).chain(limit).collect();
+    let settings = Settings { launcher: launcher()?, bot_minutes: args.bot_minutes, study_words };
     let workshop = Workshop::open(&args.file, settings)?;
 
     let ports = args.port.as_ref().map_or(&USUAL_PORTS[..], std::slice::from_ref);

@@ -27,6 +27,7 @@ mod special_rules;
 mod template;
 mod text;
 mod words;
+mod written;
 
 pub(crate) use file_game::{FileGame, FileState};
 pub use formula::formula_table;
@@ -35,3 +36,4 @@ pub use registry::{check_text, described_rules, library_specs, load_draft, remem
 pub use review::{Review, Warning, review};
 pub use template::template;
 pub use text::{MAX_FILE_BYTES, key_table, library_names};
+pub use written::as_rules_file;

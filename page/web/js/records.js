@@ -35,17 +35,17 @@ function readText(file) {
 
 /**
  * A game in a list.
- * @param {Omit<GameRecord, "start">} game
+ * @param {GameRecord} game
  * @param {string} whence
  * @param {() => void} click
  * @param {string} [mark] In place of its result.
  */
-export function gameRow({ white, black, variant, actions, result }, whence, click, mark) {
+export function gameRow({ white, black, variant, start, actions, result }, whence, click, mark) {
   const count = actions.length === 1 ? "1 action" : `${actions.length} actions`;
   const about = make("small", {}, `${whence} · ${variant} · ${count}`);
   const words = make("span", { class: "words" }, make("b", {}, `${white} – ${black}`), about);
   const outcome =
-    result === null ? "Unfinished" : result === "draw" ? "Draw" : `${sideName(variant, result)} won`;
+    result === null ? "Unfinished" : result === "draw" ? "Draw" : `${sideName(start, result)} won`;
   return make(
     "li",
     {},

@@ -157,7 +157,7 @@ export class Session {
 
   /** @param {Side} side */
   sideName(side) {
-    return sideName(this.rules.variant, side);
+    return sideName(this.frame.position, side);
   }
 
   /**

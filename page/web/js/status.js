@@ -36,7 +36,7 @@ export function drawStatus(session, afterwards) {
  */
 function headline(session) {
   const { view, result, mover } = session.frame;
-  if (!hasPie(session.rules.variant) || result === "draw") return view.headline;
+  if (!hasPie(session.frame.position) || result === "draw") return view.headline;
   const side = result ?? mover;
   return `${session.sideName(side)} ${result ? "wins" : "to play"}, as ${heading(session.colourOf(side))}`;
 }

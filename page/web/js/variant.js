@@ -31,18 +31,18 @@ export function lookUp(catalogue, text) {
   return { listing: modes.find((listing) => listing.mode === mode) ?? modes[0], changes: settings };
 }
 
-/** @param {string} variant */
-export function hasPie(variant) {
-  return /[:,]pie=true/.test(variant);
+/** @param {string} position Any of the game's. The variant's text does not tell, if a rules file sets the rule. */
+export function hasPie(position) {
+  return position.includes(" pie:");
 }
 
 /**
  * What every part of the page calls a side. Under the pie rule it may have played either colour.
- * @param {string} variant
+ * @param {string} position
  * @param {Side} side
  */
-export function sideName(variant, side) {
-  if (!hasPie(variant)) return heading(side);
+export function sideName(position, side) {
+  if (!hasPie(position)) return heading(side);
   return side === "white" ? "Player 1" : "Player 2";
 }
 

@@ -36,7 +36,18 @@ type Draft = {
 };
 
 type Estimate = { score: number | null; interval: [number, number] | null };
-type Verdict = Estimate & { verdict: "fair" | "white" | "black" | "unclear"; proven?: boolean | null };
+type Leaning = "fair" | "white" | "black" | "unclear";
+/** Between whom a fix makes the game fair. */
+type Aim = "ordinary" | "best-play";
+/** A study's is for the best play that it found, and has the ordinary players' beside it. A proposal's has an `aim`. */
+type Verdict = Estimate & {
+  verdict: Leaning;
+  proven?: boolean;
+  decided?: boolean;
+  ordinary?: Estimate | null;
+  ordinary_verdict?: Leaning | null;
+  aim?: Aim;
+};
 type Proposal = Verdict & { change: string; rules: string | null };
 type Kind = "check" | "bot" | "study" | "fix" | "page";
 type Job = {
@@ -44,6 +55,7 @@ type Job = {
   is_busy_elsewhere: boolean;
 };
 type Measuring<Answer> = Job & {
+  is_begun: boolean;
   progress: (Estimate & { doing: string; done: number }) | null;
   answer: Answer | null;
   /** When the report was written. */
@@ -53,7 +65,7 @@ type Status = {
   check: Job & { warnings: { message: string }[] | null };
   bot: Job & { bot: string | null; done: number };
   study: Measuring<Verdict>;
-  fix: Measuring<{ summary: string; proposals: Proposal[] }>;
+  fix: Measuring<{ summary: string; proposals: Proposal[]; aim: Aim; finished: boolean }>;
   page: Job & { written_at: number | null };
   verdict: Verdict | null;
 };

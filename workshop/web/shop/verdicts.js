@@ -6,8 +6,20 @@ const WORDS = { fair: "Fair", white: "Favours White", black: "Favours Black", un
 const PROVEN = { fair: "A draw with best play", white: "White wins by force", black: "Black wins by force" };
 
 /** @param {Verdict} verdict */
-export function verdictWords({ verdict, proven }) {
+export function verdictWords({ verdict, proven, aim }) {
+  if (aim === "ordinary") return `${WORDS[verdict]} in ordinary play`;
   return proven && verdict !== "unclear" ? PROVEN[verdict] : WORDS[verdict];
+}
+
+/**
+ * The verdict between ordinary players, where that is a second one.
+ * @param {Verdict | null} verdict
+ * @returns {Verdict | null}
+ */
+export function ordinaryOf(verdict) {
+  if (!verdict?.ordinary || !verdict.ordinary_verdict) return null;
+  const isSame = !verdict.proven && String(verdict.ordinary.interval) === String(verdict.interval);
+  return isSame ? null : { ...verdict.ordinary, verdict: verdict.ordinary_verdict, aim: "ordinary" };
 }
 
 /** @param {Verdict | null} verdict */

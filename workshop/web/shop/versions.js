@@ -3,7 +3,7 @@
 import { thumbnail } from "../js/board.js";
 import { byId, fill, make } from "../js/dom.js";
 import { ask, complain } from "./api.js";
-import { Gauge, scoreWords, verdictChip } from "./verdicts.js";
+import { Gauge, ordinaryOf, scoreWords, verdictChip } from "./verdicts.js";
 
 /** @typedef {import("./bench.js").Bench} Bench */
 
@@ -82,6 +82,7 @@ export class VersionsPane {
    */
   #card(version, earlier) {
     const { number, time, text, view, verdict } = version;
+    const ordinary = ordinaryOf(verdict);
     const isCurrent = text === this.bench.text;
     const when = new Date(1000 * time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const restore = async () => {
@@ -94,7 +95,7 @@ export class VersionsPane {
       { class: "card version", "aria-current": isCurrent && "true" },
       make("header", {}, make("h3", {}, `Version ${number}`), make("small", {}, when)),
       make("div", { class: "picture" }, view ? thumbnail(view) : make("small", {}, "It has mistakes.")),
-      make("p", {}, verdictChip(verdict)),
+      make("p", { class: "chips" }, verdictChip(verdict), ordinary && verdictChip(ordinary)),
       new Gauge(verdict).element,
       make("small", {}, verdict && scoreWords(verdict)),
       earlier ? changesArt(version, earlier) : make("div"),
