@@ -8,7 +8,9 @@ import { pathToFileURL } from "node:url";
 import { Table, evenboard } from "./harness.js";
 import { workshopTest } from "./workshop.js";
 
-const SMALL = ["--bot-minutes", "0.005", "--max-minutes", "0.5"];
+const SETTINGS = `games=8 network.layers=[16] learner.backend=native selfplay.round_positions=128 learner.batch_size=64
+  monitor.checks=0 study.seeds=3 study.margin=0.2 study.sims=16 study.pairing_games=16 study.explain=false`;
+const SMALL = ["--bot-minutes=0.005", ...SETTINGS.split(/\s+/).map((setting) => `--set=${setting}`)];
 
 workshopTest("from a library game to a fair page", { words: SMALL }, async (shop) => {
   const { page } = shop;
@@ -48,7 +50,7 @@ workshopTest("from a library game to a fair page", { words: SMALL }, async (shop
   await page.frameLocator("#report").getByText("Black wins").first().waitFor();
   await shop.click("Make it fair");
   await page.getByRole("button", { name: "Use this change" }).first().click();
-  await page.waitForSelector("#standing .verdict:not(.black)");
+  await shop.sees("#standing", "in ordinary play");
   const fixed = await shop.saved("tiny.toml");
   assert.match(fixed, /^# A rules file/);
 

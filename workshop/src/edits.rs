@@ -125,12 +125,8 @@ pub fn first_mistake(error: EnvError) -> Refusal {
 
 /// The inventor's own text with the rules of `proposed`. If that cannot be had key by key, it is `proposed` itself.
 pub fn adopt(file: &GameFile, text: &str, proposed: &str) -> Answer<String> {
-    let wanted = file.compile(proposed)?;
-    let is_rule = |path: &String, _: &mut Value| path != "about" && !path.ends_with(".help");
-    let mut old = keys_of(&file.compile(text)?);
-    old.retain(is_rule);
-    let mut new = keys_of(&wanted);
-    new.retain(is_rule);
+    let old = rules_in(&file.compile(text)?)?;
+    let new = rules_in(&file.compile(proposed)?)?;
     let mut editor = Editor::new(text)?;
     for path in old.keys().filter(|&path| !new.contains_key(path)) {
         // A piece, an ending or an option that has no key left goes as a whole.
@@ -139,17 +135,27 @@ pub fn adopt(file: &GameFile, text: &str, proposed: &str) -> Answer<String> {
             .filter(|table| new.keys().all(|kept| !format!("{kept}.").starts_with(&format!("{table}."))));
         editor.remove(emptied.unwrap_or(path));
     }
-    for (path, value) in &new {
-        if old.get(path).map(Value::to_string) == Some(value.to_string()) {
-            continue;
-        }
-        let value =
-            if path == START { start_picture(wanted.variant(), &[])?.into() } else { as_typed(value) };
-        editor.set(path, value);
+    let is_in = |keys: &Keys, (path, value): (&String, &Value)| {
+        keys.get(path).map(Value::to_string) == Some(value.to_string())
+    };
+    for (path, value) in new.iter().filter(|&entry| !is_in(&old, entry)) {
+        editor.set(path, as_typed(value));
     }
     let edited = editor.text();
-    let is_same = file.compile(&edited).is_ok_and(|game| game.variant() == wanted.variant());
+    let reached = file.compile(&edited).ok().and_then(|game| rules_in(&game).ok());
+    let is_same =
+        reached.is_some_and(|keys| keys.len() == new.len() && new.iter().all(|entry| is_in(&keys, entry)));
     Ok(if is_same { edited } else { proposed.to_owned() })
+}
+
+/// The keys that make a difference to play, with a start as the picture that a click would draw.
+fn rules_in(game: &AnyGame) -> Answer<Keys> {
+    let mut keys = keys_of(game);
+    keys.retain(|path, _| path != "about" && !path.ends_with(".help"));
+    if let Some(start) = keys.get_mut(START) {
+        *start = start_picture(game.variant(), &[])?.into();
+    }
+    Ok(keys)
 }
 
 /// Stored rules quote their numbers and flags, and people do not.
