@@ -29,7 +29,12 @@ export function showRecent(games, currentId, begin) {
     const { id, time, played, state, isTakenBack } = game;
     const when = new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const mark = id === currentId ? "On the board" : isTakenBack ? "Taken back" : undefined;
-    const summary = { ...played, variant: withoutHash(played.variant), result: state.result ?? null };
+    const summary = {
+      ...played,
+      variant: withoutHash(played.variant),
+      start: played.position,
+      result: state.result ?? null,
+    };
     return gameRow(summary, when, () => open(game), mark);
   }
 

@@ -31,6 +31,21 @@ export function lookUp(catalogue, text) {
   return { listing: modes.find((listing) => listing.mode === mode) ?? modes[0], changes: settings };
 }
 
+/** @param {string} position Any of the game's. The variant's text does not tell, if a rules file sets the rule. */
+export function hasPie(position) {
+  return position.includes(" pie:");
+}
+
+/**
+ * What every part of the page calls a side. Under the pie rule it may have played either colour.
+ * @param {string} position
+ * @param {Side} side
+ */
+export function sideName(position, side) {
+  if (!hasPie(position)) return heading(side);
+  return side === "white" ? "Player 1" : "Player 2";
+}
+
 /** @param {Listing} listing */
 export function titleOf({ game, mode }) {
   return mode ? `${nameOf(game)} · ${heading(mode)}` : nameOf(game);
