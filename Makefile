@@ -10,7 +10,7 @@ VENV = .venv-python
 OLDEST_GYMNASIUM = 1.1.0
 NODE_TOOLS = tests/browser/node_modules/.package-lock.json
 
-.PHONY: help run build wasm wheel install test test-build test-rust test-python test-browser lint bench bench-strength bench-threads bench-wasm fuzz bots libtorch
+.PHONY: help run build wasm wheel install test test-build test-rust test-python test-browser lint bench bench-strength bench-threads bench-networks bench-wasm fuzz bots libtorch
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -41,7 +41,7 @@ test-rust: test-build wasm $(TOOLS)/test-tools
 	$(TOOLS)/bin/python scripts/check_tensorboard.py target/debug/evenboard
 
 test-python: test-build $(VENV)/installed
-	rm -rf target/python && mkdir target/python && cp -R python/evenboard target/python
+	rm -rf target/python && mkdir target/python && cp -R python/evenboard python/evenboard_command target/python
 	cp target/debug/libevenboard_python.$(if $(filter Darwin,$(shell uname)),dylib,so) \
 		target/python/evenboard/_core.abi3.so
 	PYTHONPATH="$(CURDIR)/target/python" $(VENV)/bin/pytest --quiet python/tests
@@ -72,6 +72,10 @@ bench-strength: build $(TOOLS)/strength-tools ## Measure the strength of our bot
 
 bench-threads: build ## Compare training on two threads with one, on a quiet machine
 	$(PYTHON) scripts/bench_threads.py $(EVENBOARD)
+
+bench-networks: $(TOOLS)/bench-tools ## Measure data sets, distillation, mixed runs and the start of the wheel's command
+	$(TOOLS)/bin/pip install --quiet --disable-pip-version-check ./python
+	$(TOOLS)/bin/python scripts/bench_networks.py $(FLAGS)
 
 bench-wasm: build wasm $(NODE_TOOLS) ## Compare the search's speed in an exported page with its native speed
 	EVENBOARD=$(CURDIR)/$(EVENBOARD) npm --prefix tests/browser run --silent speed

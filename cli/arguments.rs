@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
-use evenboard_agent::Bot;
 use evenboard_agent::Contestant;
-use evenboard_agent::plumbing::is_bot_file;
+use evenboard_agent::plumbing::{AgentFile, is_network_file};
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::{Book, Schedule};
 use evenboard_support::lock::OutputLock;
@@ -17,6 +16,7 @@ use crate::output::log;
 pub const GLOSSARY: &str = "\
 VARIANT is game[:option=value,...] or a TOML file with a [variant] table; `evenboard variants` lists them.
 AGENT is random, greedy, minimax:depth=N, mcts:sims=N, perfect, bot[:sims=N], untrained[:sims=N] or FILE.bot[:sims=N].
+A finished run's folder stands for its bot, and the command of the Python wheel also takes FILE.onnx[:sims=N].
 An agent that searches also takes ms=N, and a bot search=gumbel or search=alpha-beta.
 ugi:COMMAND[:ms=N,option.NAME=VALUE] and gtp:COMMAND are outside engines.";
 
@@ -37,14 +37,28 @@ impl VariantArg {
     }
 }
 
+/// Whether `text` is the path of a bot, of an ONNX network or of a finished run's folder.
+pub fn names_player<G: Game>(catalogue: &Catalogue<G>, text: &str) -> bool {
+    is_network_file(text)
+        || catalogue.names_file(text) && AgentFile::resolve(Path::new(text)) != Path::new(text)
+}
+
 /// The variant of a bot file, and any other text as it is.
 pub fn game_in<G: Game>(catalogue: &Catalogue<G>, text: &str) -> Result<String> {
-    Ok(if is_bot_file(text) { load_game(catalogue, text)?.variant().to_string() } else { text.to_owned() })
+    Ok(if names_player(catalogue, text) {
+        load_game(catalogue, text)?.variant().to_string()
+    } else {
+        text.to_owned()
+    })
 }
 
 /// The variant that a bot names is only parsed, so that it cannot lead to another file.
 pub fn load_game<G: Game>(catalogue: &Catalogue<G>, text: &str) -> Result<G> {
-    Ok(if is_bot_file(text) { catalogue.parse(Bot::load(text)?.variant())? } else { catalogue.load(text)? })
+    if !names_player(catalogue, text) {
+        return Ok(catalogue.load(text)?);
+    }
+    let unnamed = || Failure::BadInput(format!("{text} does not say which game it plays; name the variant"));
+    Ok(catalogue.parse(AgentFile::load(text)?.variant().ok_or_else(unnamed)?)?)
 }
 
 #[derive(Args)]

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -53,6 +54,11 @@ pub trait Agent<G: Game = AnyGame>: Send {
         &[]
     }
 
+    /// The simulations that each action got in its last decision, from an agent that counts them.
+    fn visits(&self) -> Vec<(Action, u32)> {
+        Vec::new()
+    }
+
     /// Changes how hard an agent that searches thinks from now on.
     fn set_effort(&mut self, _effort: Effort) {}
 
@@ -96,6 +102,22 @@ impl Effort {
     pub(crate) fn work_up_to(&self, most: u32) -> u32 {
         self.work.unwrap_or(most).clamp(1, most)
     }
+}
+
+/// For each of the `actions` of the decision that `agent` has just made: its visits, and its share of all visits. With
+/// none, the `chosen` action has the whole policy.
+pub fn visits_and_policy<G: Game>(
+    agent: &dyn Agent<G>,
+    actions: &[Action],
+    chosen: Action,
+) -> (Vec<u32>, Vec<f32>) {
+    let counted: BTreeMap<_, _> = agent.visits().into_iter().collect();
+    let visits: Vec<_> = actions.iter().map(|action| counted.get(action).copied().unwrap_or(0)).collect();
+    let policy = match visits.iter().sum::<u32>() {
+        0 => actions.iter().map(|&action| f32::from(action == chosen)).collect(),
+        total => visits.iter().map(|&count| count as f32 / total as f32).collect(),
+    };
+    (visits, policy)
 }
 
 /// Refuses a state in which no player decides.

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use evenboard_env::{AnyGame, Game};
 
 use crate::given_effort::GivenEffort;
+use crate::guide::{Guide, GuideNetwork};
 use crate::luck::AppraisingNetwork;
-use crate::{Agent, AgentError};
+use crate::outside::{Outside, OutsideAgent};
+use crate::{Agent, AgentError, Effort, PlayStyle, SearchMethod};
 
 type Factory<G> = dyn Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync;
 
@@ -20,6 +22,7 @@ pub struct Contestant<G: Game = AnyGame> {
     pub(crate) given: Option<GivenEffort>,
     /// The network that values the rolls in its games: its own, or else the shipped bot's.
     pub(crate) appraising: Option<Arc<NetworkSource<G>>>,
+    pub(crate) guide: Option<Arc<Guide<G>>>,
     factory: Arc<Factory<G>>,
 }
 
@@ -30,7 +33,31 @@ impl<G: Game> Contestant<G> {
         F: Fn() -> Result<Box<dyn Agent<G>>, AgentError> + Send + Sync + 'static,
     {
         let (name, factory) = (name.to_owned(), Arc::new(factory));
-        Self { name, hash: None, note: None, given: None, appraising: None, factory }
+        Self { name, hash: None, note: None, given: None, appraising: None, guide: None, factory }
+    }
+
+    /// Our search over an outside network, which reads `game` in its present encoding.
+    #[doc(hidden)]
+    pub fn of_outside(
+        game: &G,
+        name: &str,
+        outside: Outside,
+        style: PlayStyle,
+        effort: Effort,
+        method: SearchMethod,
+    ) -> Self {
+        let guide = Guide::new(game, GuideNetwork::Outside(outside.clone()), style, &effort, method);
+        let game = game.clone();
+        let contestant = Self::new(name, move || {
+            Ok(Box::new(OutsideAgent::new(&game, &outside, style, effort.clone(), method)))
+        });
+        Self { guide: guide.map(Arc::new), ..contestant }
+    }
+
+    /// Its network, if it is a fixed amount of Gumbel search over one.
+    #[doc(hidden)]
+    pub fn guide(&self) -> Option<&Guide<G>> {
+        self.guide.as_deref()
     }
 
     /// What results call it.

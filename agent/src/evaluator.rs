@@ -118,4 +118,9 @@ pub trait Evaluator<G: Game = AnyGame> {
     fn values_chance(&self) -> bool {
         false
     }
+
+    /// Whether a call costs so much that a Gumbel search should bring it several leaves. The search finds the same.
+    fn prefers_batches(&self) -> bool {
+        false
+    }
 }

@@ -21,9 +21,12 @@ mod engines;
 mod error;
 mod evaluator;
 mod given_effort;
+mod guide;
+mod loans;
 mod loopholes;
 mod luck;
 mod network;
+mod outside;
 mod search;
 mod softmax;
 mod solver;
@@ -42,20 +45,24 @@ pub use style::PlayStyle;
 /// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
+    pub use crate::agent::visits_and_policy;
     pub use crate::analysis::{
         Analysis, Analyst, MoveScore, Review, RollScore, TurningKind, TurningPoint, analyze, review,
         usual_analyst,
     };
-    pub use crate::bot::{ExportFormat, serialize_tensors};
+    pub use crate::bot::{AgentFile, ExportFormat, OnnxFile, install_onnx_runtime, serialize_tensors};
     pub use crate::given_effort::{GivenEffort, WorkUnit};
+    pub use crate::guide::{Guide, GuideNetwork};
+    pub use crate::loans::Loan;
     pub use crate::loopholes::find_loopholes;
     pub use crate::luck::{Appraiser, AppraisingNetwork};
     pub use crate::network::{
         Aligned, Architecture, Network, NetworkEvaluator, PolicyRows, QuantisedNetwork, RowSet, TensorSlot,
         VALUE_OUTPUTS, cells, kernels,
     };
+    pub use crate::outside::{Answers, Leaves, Outline, Outside, OutsideNetwork, answer, recall};
     pub use crate::search::{MAX_SIMULATIONS, Search, SearchSettings};
     pub use crate::softmax::softmax;
     pub use crate::solver::forced_win_within;
-    pub use crate::spec::{AgentSpec, is_bot_file, is_engine};
+    pub use crate::spec::{AgentSpec, is_bot_file, is_engine, is_network_file};
 }

@@ -9,13 +9,15 @@ use evenboard_support::lines::{check_length, excerpt};
 use evenboard_support::names::{expected, normalise};
 
 use crate::baselines::{Mcts, Minimax, Random};
+use crate::bot::AgentFile;
 use crate::engines::{self, EngineOptions, Protocol};
 use crate::given_effort::{GivenEffort, WorkUnit};
+use crate::loans::{self, Lent};
 use crate::search::MAX_SIMULATIONS;
 use crate::solver::perfect;
 use crate::{AgentError, Bot, Contestant, Effort, SearchMethod};
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 11] = [
     "random",
     "greedy",
     "minimax",
@@ -24,6 +26,7 @@ const NAMES: [&str; 10] = [
     "bot",
     "untrained",
     "FILE.bot",
+    "FILE.onnx",
     "ugi:COMMAND",
     "gtp:COMMAND",
 ];
@@ -71,7 +74,8 @@ enum AgentKind {
     Perfect,
     Untrained,
     Shipped,
-    File(Bot),
+    File(AgentFile),
+    Lent(Lent),
     Engine(EngineOptions),
 }
 
@@ -94,10 +98,14 @@ impl AgentSpec {
         let text = text.trim();
         check_length(text).map_err(|reason| AgentError::Spec { agent: excerpt(text), reason })?;
         let parts = Parts::split(text);
-        if let Some((protocol, command)) = Protocol::split(text) {
-            let kind = AgentKind::Engine(
+        let whole = match Protocol::split(text) {
+            Some((protocol, command)) => Some(AgentKind::Engine(
                 EngineOptions::parse(protocol, command).map_err(|reason| parts.error(reason))?,
-            );
+            )),
+            None if text.starts_with(loans::PREFIX) => Some(AgentKind::Lent(Lent::find(text)?)),
+            None => None,
+        };
+        if let Some(kind) = whole {
             return Ok(Self {
                 text: text.to_owned(),
                 kind,
@@ -116,12 +124,15 @@ impl AgentSpec {
             "perfect" => (AgentKind::Perfect, None),
             "untrained" => (AgentKind::Untrained, Some(SIMULATIONS)),
             "bot" => (AgentKind::Shipped, Some(SIMULATIONS)),
-            other if other.ends_with(".bot") || Path::new(parts.name).is_file() => {
+            other
+                if is_network_file(other)
+                    || !other.is_empty() && AgentFile::resolve(Path::new(parts.name)).is_file() =>
+            {
                 name = parts.name.to_owned();
-                (AgentKind::File(Bot::load(parts.name)?), Some(SIMULATIONS))
+                (AgentKind::File(AgentFile::load(parts.name)?), Some(SIMULATIONS))
             }
             other if Path::new(parts.name).is_dir() && !other.is_empty() => {
-                return Err(parts.error("is a folder; a finished run's bot is the file final.bot in it"));
+                return Err(parts.error("is a folder that holds no finished run"));
             }
             other => return Err(parts.error(format!("no such agent{}", expected(other, NAMES)))),
         };
@@ -144,7 +155,7 @@ impl AgentSpec {
 
     /// A bot that is already at hand, as if its file were called `name`.
     pub fn of_bot(name: &str, bot: Bot) -> Result<Self, AgentError> {
-        Ok(Self { kind: AgentKind::File(bot), ..Self::read("bot")? }.known_as(name))
+        Ok(Self { kind: AgentKind::File(bot.into()), ..Self::read("bot")? }.known_as(name))
     }
 
     /// The same agent with the same settings, but results and messages have `name` in place of its path or command.
@@ -162,9 +173,9 @@ impl AgentSpec {
         if let AgentKind::Engine(options) = &self.kind { Some(&options.command) } else { None }
     }
 
-    /// The bot, if the text names a file.
-    pub fn bot_file(&self) -> Option<&Bot> {
-        if let AgentKind::File(bot) = &self.kind { Some(bot) } else { None }
+    /// What the file holds, if the text names one or a run's folder.
+    pub fn file(&self) -> Option<&AgentFile> {
+        if let AgentKind::File(file) = &self.kind { Some(file) } else { None }
     }
 
     /// The agent as a player of `game`, whose shipped bot has the file `shipped`.
@@ -192,7 +203,9 @@ impl AgentSpec {
                 })?;
                 seat_bot(&Bot::from_bytes(file, "the shipped bot")?, effort)?
             }
-            AgentKind::File(bot) => seat_bot(bot, effort)?,
+            AgentKind::File(file) => (file.contestant_with(game, name, effort, self.method))
+                .map_err(|error| refuse(error.to_string()))?,
+            AgentKind::Lent(lent) => lent.seat(game)?.renamed(name),
             AgentKind::Engine(options) => engines::contestant(name, options, game)?,
         };
         contestant.given.clone_from(&self.given);
@@ -203,6 +216,11 @@ impl AgentSpec {
 /// Whether `text` is the path of a bot, by its ending.
 pub fn is_bot_file(text: &str) -> bool {
     text.to_lowercase().ends_with(".bot")
+}
+
+/// Whether `text` is the path of a bot or of an ONNX network, by its ending.
+pub fn is_network_file(text: &str) -> bool {
+    is_bot_file(text) || text.to_lowercase().ends_with(".onnx")
 }
 
 /// Whether `text` names an outside program.
@@ -220,7 +238,7 @@ struct Parts<'a> {
 impl<'a> Parts<'a> {
     /// A path may hold colons of its own, so the settings are what follows the last, unless that ends the path.
     fn split(text: &'a str) -> Self {
-        let parts = text.rsplit_once(':').filter(|_| !is_bot_file(text));
+        let parts = text.rsplit_once(':').filter(|_| !is_network_file(text) && !Path::new(text).is_dir());
         let (name, settings) = parts.unwrap_or((text, ""));
         Self { text, name: name.trim(), settings: settings.trim() }
     }

@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use evenboard_agent::plumbing::is_bot_file;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::{Explanation, Opening, SetUps};
 use evenboard_support::words::counted;
@@ -42,7 +41,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     let Args { source, mut agent, games, out, force, seed, threads } = args;
     let _lock = out.as_ref().map(|page| force.claim(page)).transpose()?;
     threads.install()?;
-    if agent.is_empty() && is_bot_file(&source) {
+    if agent.is_empty() && crate::arguments::names_player(catalogue, &source) {
         agent.push(source.clone());
     }
     let explained = run_explain(

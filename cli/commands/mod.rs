@@ -13,6 +13,7 @@ mod matches;
 mod new;
 mod perft;
 mod play;
+mod selfplay;
 mod serve;
 mod show;
 mod solve;
@@ -44,6 +45,8 @@ pub enum Command {
     Perft(perft::Args),
     /// Train a bot by self-play
     Train(train::Args),
+    /// Write a data set of an agent's games against itself
+    Selfplay(selfplay::Args),
     /// List the keys of a config, with their defaults and limits
     Keys(keys::Args),
     /// Write a bot to a file, or as one web page that plays it
@@ -86,6 +89,7 @@ impl Command {
             Self::Show(args) => show::run(args, catalogue, output),
             Self::Perft(args) => perft::run(args, catalogue, output),
             Self::Train(args) => train::run(args, catalogue, output),
+            Self::Selfplay(args) => selfplay::run(args, catalogue, output),
             Self::Keys(args) => keys::run(args, output),
             Self::Export(args) => export::run(args, catalogue, output),
             Self::Match(args) => matches::run(args, catalogue, output),

@@ -4,9 +4,11 @@ use evenboard_agent::plumbing::is_bot_file;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::report::training_advice;
 use evenboard_train::plumbing::{
-    ConfigChanges, RunSummary, TrainRequest, resume_command, run_folder, run_training,
+    ConfigChanges, RunSummary, SeedsSummary, TrainRequest, resume_command, run_folder, run_seeds,
+    run_training, variant_of_data,
 };
 use evenboard_train::{Budget, TrainError};
+use serde_json::json;
 
 use crate::arguments::ThreadsArg;
 use crate::failure::{Failure, Result};
@@ -16,9 +18,9 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A TOML config, a variant to train with the defaults that suit it, or (to resume it) a run's folder
-    #[arg(value_name = "CONFIG|VARIANT")]
-    source: String,
+    /// A TOML config, a variant to train with the defaults that suit it, or (to resume it) a run's folder [default: the variant of --data]
+    #[arg(value_name = "CONFIG|VARIANT", required_unless_present = "data")]
+    source: Option<String>,
     /// The run's folder [default: a new one in checkpoints/runs]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -34,6 +36,18 @@ pub struct Args {
     /// Learn to beat this fixed opponent, in place of self-play
     #[arg(long, value_name = "AGENT")]
     against: Option<String>,
+    /// Learn from this data set of `evenboard selfplay`, in place of self-play; --games then counts the games read
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Play each of these values equally often, such as komi=-1,0,1; may be given several times
+    #[arg(long, value_name = "OPTION=VALUES")]
+    mix: Vec<String>,
+    /// Play each of these values for an equal part of the run, such as size=7,9,11; may be given several times
+    #[arg(long, value_name = "OPTION=VALUES")]
+    schedule: Vec<String>,
+    /// Train this many runs with the seeds from --seed on, and draw them on one chart
+    #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u32).range(1..=i64::from(SeedsSummary::MAX_SEEDS)))]
+    seeds: Option<u32>,
     /// Go on with the run in --out, or with this variant's latest in checkpoints/runs
     #[arg(long)]
     resume: bool,
@@ -48,13 +62,36 @@ pub struct Args {
 }
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
-    let Args { source, out, games, minutes, mut set, against, resume, seed, balance_games, threads } = args;
+    let Args {
+        source,
+        out,
+        games,
+        minutes,
+        mut set,
+        against,
+        data,
+        mix,
+        schedule,
+        seeds,
+        resume,
+        seed,
+        balance_games,
+        threads,
+    } = args;
+    let source = match (source, &data) {
+        (None, Some(folder)) => variant_of_data(folder)?,
+        (source, _) => source.unwrap_or_default(),
+    };
     if is_bot_file(&source) {
         return Err(Failure::BadInput(format!(
             "{source} is a bot; give its run's folder with --resume, or a variant with --set init=FILE.bot"
         )));
     }
     set.extend(against.map(|agent| format!("against={agent}")));
+    // JSON's texts and lists are TOML's too.
+    set.extend(data.map(|folder| format!("data={}", json!(folder.to_string_lossy()))));
+    let lists = [("mix", mix), ("schedule", schedule)].into_iter().filter(|(_, items)| !items.is_empty());
+    set.extend(lists.map(|(key, items)| format!("{key}={}", json!(items))));
     let budget = games.map(Budget::Games).or(minutes.map(Budget::Minutes));
     let request =
         TrainRequest { source, out, changes: ConfigChanges { set, seed, budget }, resume, balance_games };
@@ -62,6 +99,11 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
     threads.install()?;
     // Held throughout, so that a signal between two stages is heard by the next.
     let _stop = stop_flag();
+    if let Some(count) = seeds {
+        let summary = run_seeds(&request, count, None, catalogue, &Terminal::new(1))
+            .map_err(|error| Failure::from(error).and("the same command with --resume goes on"))?;
+        return output.print(&summary, || seeds_text(&summary));
+    }
     let summary =
         run_training(&request, catalogue, &Terminal::new(1)).map_err(|error| with_way_on(error, &folder))?;
     output.print(&summary, || {
@@ -78,6 +120,13 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
             super::balance::text(&summary.balance, bot)
         )
     })
+}
+
+fn seeds_text(SeedsSummary { report, runs, .. }: &SeedsSummary) -> String {
+    let line = |RunSummary { seed, games, seconds, bot, hash, .. }: &RunSummary| {
+        format!("Seed {seed}: {games} games in {seconds:.0} s. Bot: {bot} [{hash}]\n")
+    };
+    format!("{}Report: {report}", String::from_iter(runs.iter().map(line)))
 }
 
 /// After a signal or a failed write, the run can go on from its last checkpoint.

@@ -14,7 +14,7 @@ pub(crate) fn with_public_names(guests: Vec<AgentSpec>) -> Vec<(AgentSpec, Strin
             Some(command) if guest.name().contains(is_separator) => {
                 engine_name(guest.name(), &command[0], &mut programs)
             }
-            None if guest.bot_file().is_some() => shortest_end(guest.name(), &names).to_owned(),
+            None if guest.file().is_some() => shortest_end(guest.name(), &names).to_owned(),
             _ => guest.name().to_owned(),
         };
         let is_kept = guest.command().is_none() && is_within_working_folder(guest.name());

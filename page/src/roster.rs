@@ -114,7 +114,7 @@ impl<G: Game> Roster<G> {
     pub fn new(catalogue: Catalogue<G>, chosen: Option<G>, guests: Vec<AgentSpec>) -> Answer<Self> {
         // With no variant named, bots of different games may be given together.
         let game_of =
-            |guest: &AgentSpec| chosen.clone().or_else(|| catalogue.parse(guest.bot_file()?.variant()).ok());
+            |guest: &AgentSpec| chosen.clone().or_else(|| catalogue.parse(guest.file()?.variant()?).ok());
         let home = match guests.first().map_or_else(|| chosen.clone(), game_of) {
             Some(game) => game,
             None => catalogue

@@ -8,13 +8,16 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import closing
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from evenboard import _core
-from evenboard._keys import Keys, assignments, variations, with_bots_saved
+from evenboard._dataset import Dataset
+from evenboard._keys import Keys, assignments, variations, with_agents_named
+from evenboard._learner import Module, is_made, learner_of
 from evenboard._measure import Agents, named_agents
 from evenboard._types import Agent, Variant
 from evenboard._watcher import Watcher
@@ -45,7 +48,12 @@ def train(
     out: str | PathLike[str] | None = None,
     seed: int | None = None,
     set: Keys | None = None,
-    against: str | PathLike[str] | _core.Bot | None = None,
+    against: Agent | None = None,
+    module: Module | None = None,
+    data: str | PathLike[str] | Dataset | None = None,
+    mix: Keys | None = None,
+    schedule: Keys | None = None,
+    seeds: int | None = None,
     resume: bool = False,
     balance_games: int = 400,
     threads: int | None = None,
@@ -53,14 +61,28 @@ def train(
 ) -> Report:
     """Trains a bot by self-play. The result's `"bot"` is its file, which serves as an agent.
 
-    `set` changes keys of the config, as in `{"learner.learning_rate": 0.001}`. With `against`, an agent's
-    text, a bot's file or a `Bot`, it learns to beat that opponent.
+    `set` changes keys of the config, as in `{"learner.learning_rate": 0.001}`. With `against`, it learns to
+    beat that opponent, and with `data` from that data set. `mix` and `schedule` are like a study's `vary`.
+
+    `module` is trained in place of a bot. It is a `torch.nn.Module` or a `Learner`, or a function from the
+    run's `Game` to a new one, which several `seeds` need.
     """
-    opponent = {} if against is None else {"against": against}
+    if seeds is not None and is_made(module):
+        raise TypeError(
+            "each of several seeds needs its own weights, so give a function that makes the module"
+        )
+    own: dict[str, object] = {} if against is None else {"against": against}
+    if data is not None:
+        own["data"] = json.dumps(str(data.folder if isinstance(data, Dataset) else data), ensure_ascii=False)
+    own |= {key: variations(options) for key, options in [("mix", mix), ("schedule", schedule)] if options}
+    # A module was built for the shapes of its game.
+    has_shapes = module is not None and isinstance(variant_or_config, _core.Game)
+    encoding = [f"network.encoding={_core.Game(variant_or_config).encoding_version}"] if has_shapes else []
     with closing(Watcher(progress)) as watcher, TemporaryDirectory() as folder:
-        keys = _assignments_with_bots(set, folder) + _assignments_with_bots(opponent, folder)
+        keys = _keys(folder, encoding, set, own)
         job = _job(variant_or_config, games, minutes, out, seed, keys, resume, threads, watcher)
-        result = json.loads(_core.train(job, balance_games))
+        maker = None if module is None else partial(learner_of, module)
+        result = json.loads(_core.train(job, balance_games, seeds, maker))
     return Report(result, Path(result["report"]))
 
 
@@ -93,7 +115,7 @@ def study(
     design = {"vary": variations(vary), "grid": grid, "screen": screen, "no_solve": no_solve, "seeds": seeds}
     method = {"half_width": half_width, "max_minutes": max_minutes, "margin": margin, "opening": opening}
     with closing(Watcher(progress)) as watcher, TemporaryDirectory() as folder:
-        keys = _assignments_with_bots(set, folder)
+        keys = _keys(folder, set)
         job = _job(variant_or_config, games, minutes, out, seed, keys, resume, threads, watcher)
         result = json.loads(_core.study(job, {**design, **method, "exploit": exploit}))
     return Report(result, Path(result["folder"], "report.html"))
@@ -124,11 +146,18 @@ def explain(
     return Report(result, result["report"] and Path(result["report"]))
 
 
-def _assignments_with_bots(keys: Keys | None, folder: str) -> list[str]:
+def _keys(folder: str, *groups: Keys | None) -> dict[str, object]:
     """The job copies the bots that it is given, so `folder` need not outlast it."""
-    if isinstance(keys, Mapping):
-        keys = {key: with_bots_saved(key, value, Path(folder)) for key, value in keys.items()}
-    return assignments(keys)
+    texts: list[str] = []
+    guests: list[object] = []
+    for keys in groups:
+        if isinstance(keys, Mapping):
+            texts += assignments(
+                {key: with_agents_named(key, keys[key], Path(folder), guests) for key in keys}
+            )
+        else:
+            texts += assignments(keys)
+    return {"set": texts, "guests": guests}
 
 
 def _job(
@@ -137,10 +166,10 @@ def _job(
     minutes: float | None,
     out: str | PathLike[str] | None,
     seed: int | None,
-    keys: list[str],
+    keys: dict[str, object],
     resume: bool,
     threads: int | None,
     watcher: Watcher,
 ) -> dict[str, object]:
-    changes = {"games": games, "minutes": minutes, "seed": seed, "set": keys}
+    changes = {"games": games, "minutes": minutes, "seed": seed, **keys}
     return {"source": source, "out": out, "resume": resume, "threads": threads, "watcher": watcher, **changes}

@@ -20,16 +20,19 @@ def assignments(keys: Keys | None) -> list[str]:
     return [keys] if isinstance(keys, str) else list(keys or [])
 
 
-def with_bots_saved(key: str, value: object, folder: Path) -> object:
-    """A key's value as a config holds it: each `Bot` is saved in `folder`, and named by its file."""
+def with_agents_named(key: str, value: object, folder: Path, guests: list[object]) -> object:
+    """A value as a config holds it. A `Bot` is saved in `folder`, and a network or a policy joins `guests`."""
     if isinstance(value, list | tuple):
-        return [with_bots_saved(key, item, folder) for item in value]
+        return [with_agents_named(key, item, folder, guests) for item in value]
     if isinstance(value, Bot):
         file = folder / value.hash / "bot.bot"
         value.save(file, force=True)
         return str(file) if key == "init" else f"{file}:sims={value.sims}"
     if callable(value) or isinstance(value, Network):
-        raise TypeError(f"{key} cannot be a Python policy or network, since a run must be able to store it")
+        if key not in ("against", "monitor.opponents"):
+            raise TypeError(f"{key} cannot be a Python policy or network")
+        guests.append(value)
+        return f"python:<{len(guests) - 1}>"
     return str(value) if isinstance(value, PathLike) else value
 
 

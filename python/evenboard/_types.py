@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from os import PathLike
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Literal, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,3 +25,28 @@ NetworkFunction: TypeAlias = (
     Callable[[Observation, Mask], tuple[ArrayLike, ArrayLike]]
     | Callable[[Observation, Mask, Observation], tuple[ArrayLike, ArrayLike]]
 )
+
+
+class Batch(NamedTuple):
+    """Positions to learn from, with a row for each."""
+
+    observations: Observation
+    #: Encoding 1 has none.
+    scalars: Observation
+    #: The masks and the policies are all zeros where only the value is learned, as before a roll.
+    masks: Mask
+    policies: NDArray[np.float32]
+    #: The mover's chances of a win, a draw and a loss: TD(lambda) over the search's values.
+    wdl: NDArray[np.float32]
+
+
+class Symmetry(NamedTuple):
+    """For each entry of a position's image, the index of the position's own entry that it comes from."""
+
+    #: `state.image(number)` is that image.
+    number: int
+    #: In the shape of an observation, and into a flattened one.
+    planes: NDArray[np.int64]
+    scalars: NDArray[np.int64]
+    #: For masks and policies.
+    actions: NDArray[np.int64]

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use crate::bot::PyBot;
 use crate::convert::{Object, name_of, raise, unlocked, wrong_type};
 use crate::game::PyGame;
-use crate::network::{NetworkAgent, PyNetwork};
+use crate::network::{Direct, PyNetwork};
 use crate::signals::watching_signals;
 use crate::state::PyState;
 
@@ -56,7 +56,7 @@ pub enum Opponent {
     /// With the flag that stops it, if a decision can take long.
     Native(PyGame, Mutex<Box<dyn Agent>>, Option<Arc<AtomicBool>>),
     Python(PyGame, Policy),
-    Network(PyGame, Arc<Py<PyNetwork>>, Mutex<Box<NetworkAgent>>),
+    Network(PyGame, Arc<Direct>, Mutex<Box<dyn Agent>>),
 }
 
 impl Opponent {
@@ -72,9 +72,10 @@ impl Opponent {
             }
             Entrant::Python(policy) => Self::Python(game.clone(), policy),
             Entrant::Network(network) => {
-                let network = Arc::new(network);
-                let agent = NetworkAgent::asking_directly(network.clone(), &game.0);
-                Self::Network(game.clone(), network, Box::new(agent).into())
+                let direct = network.get().direct(agent.py());
+                let agent =
+                    network.get().contestant(&game.0, Arc::clone(&direct) as _).spawn().map_err(raise)?;
+                Self::Network(game.clone(), direct, agent.into())
             }
         })
     }
@@ -93,7 +94,9 @@ impl Opponent {
             Self::Native(game, agent, Some(stop)) => {
                 watching_signals(stop, || unlocked(agent).act(&game.0, state, rng))?.map_err(raise)
             }
-            Self::Network(game, _, agent) => unlocked(agent).decide(&game.0, state, rng),
+            Self::Network(game, direct, agent) => {
+                unlocked(agent).act(&game.0, state, rng).map_err(|error| direct.cause(error))
+            }
             Self::Python(game, policy) => policy.decide(game, state),
         }
     }

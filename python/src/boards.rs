@@ -192,7 +192,7 @@ impl Boards {
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
         match &self.terms.opponent {
             Some(Opponent::Python(_, policy)) => visit.call(&policy.callable),
-            Some(Opponent::Network(_, network, _)) => visit.call(&**network),
+            Some(Opponent::Network(_, direct, _)) => visit.call(&direct.function),
             _ => Ok(()),
         }
     }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use evenboard_env::AnyGame;
 use evenboard_env::plumbing::remember;
+use evenboard_env::{AnyGame, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 
 use crate::convert::{Object, raise, whole, wrong_type};
 use crate::game::PyGame;
+use crate::schema;
 use crate::state::PyState;
 
 impl PyGame {
@@ -22,6 +23,11 @@ impl PyGame {
             variant.extract().map_err(|_| wrong_type("variant", variant, "text, a path or a Game"))?;
         AnyGame::load(&text.to_string_lossy()).map(|game| Self(Arc::new(game))).map_err(raise)
     }
+}
+
+/// White, unless another is given.
+fn seat(player: Option<&Object<'_>>) -> PyResult<Player> {
+    Ok(Player::BOTH[player.map_or(Ok(0), |player| whole("player", player, 0..=1))?])
 }
 
 #[pymethods]
@@ -81,6 +87,28 @@ impl PyGame {
     #[getter]
     fn scalar_names(&self) -> Option<Vec<String>> {
         self.0.schema().map(|schema| schema.scalars)
+    }
+
+    /// The name of the cell at each place of a flattened plane, as `player` sees the board; None off the board.
+    #[pyo3(signature = (player = None))]
+    fn cell_names(&self, player: Option<&Object<'_>>) -> PyResult<Vec<Option<String>>> {
+        schema::cell_names(&self.0, seat(player)?)
+    }
+
+    /// Columns with a row for each action index: its kind, the piece that it places, and its cells for `player`.
+    #[pyo3(signature = (player = None))]
+    fn action_table<'py>(
+        &self,
+        py: Python<'py>,
+        player: Option<&Object<'_>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        schema::action_table(py, &self.0, seat(player)?)
+    }
+
+    /// The symmetries as permutations, for positions in which `player` is to move.
+    #[pyo3(signature = (player = None))]
+    fn symmetries<'py>(&self, py: Python<'py>, player: Option<&Object<'_>>) -> PyResult<Vec<Object<'py>>> {
+        schema::symmetries(py, &self.0, seat(player)?)
     }
 
     /// Variants with the same fingerprint have inputs that mean the same; None in encoding 1.

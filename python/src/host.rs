@@ -8,16 +8,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::{iter, panic, thread};
 
+use evenboard_agent::plumbing::{Answers, Leaves, Loan, OutsideNetwork};
 use evenboard_agent::{Agent, AgentError, Contestant};
-use evenboard_env::{Action, AnyGame, AnyState, GameRng};
+use evenboard_env::{Action, AnyGame, AnyState, Encoding, GameRng};
 use evenboard_eval::Schedule;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::agents::{Entrant, Policy};
-use crate::convert::Object;
+use crate::convert::{Object, name_of};
 use crate::game::PyGame;
-use crate::network::{Answers, Leaves, NetworkAgent, PyNetwork};
+use crate::network::PyNetwork;
 use crate::signals::SIGNAL_INTERVAL;
 
 /// How often a bar of games moves at most, since each move calls into Python.
@@ -27,15 +28,17 @@ const BAR_STEPS: u64 = 1000;
 pub type NamedAgents<'py> = Vec<(Option<String>, Object<'py>)>;
 
 enum Message {
-    Decide { policy: usize, state: AnyState, reply: Sender<Action> },
-    Evaluate { network: usize, leaf: Leaf },
+    Call(Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>),
+    Evaluate(Question),
     Progress { label: String, done: f64, detail: String },
     Note(String),
     Finished,
 }
 
-struct Leaf {
-    state: AnyState,
+struct Question {
+    network: Arc<Py<PyNetwork>>,
+    encoding: Encoding,
+    leaves: Leaves,
     reply: Sender<Answers>,
 }
 
@@ -71,6 +74,21 @@ impl Herald {
     pub fn note(&self, text: &str) {
         _ = self.messages.send(Message::Note(text.to_owned()));
     }
+
+    /// Has the calling thread do `work`, and waits for it. Its exception ends the serving, and is raised at the end.
+    pub fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+    ) -> Result<T, AgentError> {
+        self.request(|reply| Message::Call(Box::new(move |py| work(py).map(|result| _ = reply.send(result)))))
+    }
+
+    /// The error is never shown, since the exception that caused it is raised instead.
+    fn request<T>(&self, message: impl FnOnce(Sender<T>) -> Message) -> Result<T, AgentError> {
+        let (reply, answer) = mpsc::channel();
+        let answer = self.messages.send(message(reply)).ok().and_then(|()| answer.recv().ok());
+        answer.ok_or_else(|| AgentError::Failed("stopped".to_owned()))
+    }
 }
 
 /// Ends the serving, also when the work panics.
@@ -85,51 +103,45 @@ impl Drop for Farewell {
 pub struct Host {
     pub herald: Herald,
     inbox: Receiver<Message>,
-    guests: Guests,
-}
-
-#[derive(Default)]
-struct Guests {
-    policies: Vec<(PyGame, Policy)>,
-    networks: Vec<(PyGame, Py<PyNetwork>)>,
     /// An object with the methods `progress` and `note`.
     watcher: Option<Py<PyAny>>,
+    has_agents: bool,
 }
 
 impl Host {
     pub fn new(watcher: Option<&Object<'_>>) -> Self {
         let (messages, inbox) = mpsc::channel();
-        let guests = Guests { watcher: watcher.map(|watcher| watcher.clone().unbind()), ..Guests::default() };
-        Self { herald: Herald { messages, stop: Arc::default() }, inbox, guests }
+        let watcher = watcher.map(|watcher| watcher.clone().unbind());
+        Self { herald: Herald { messages, stop: Arc::default() }, inbox, watcher, has_agents: false }
     }
 
     /// A contestant that any of the work's threads can seat.
     pub fn seat(&mut self, agent: &Object<'_>, game: &PyGame) -> PyResult<Contestant> {
-        let (messages, Guests { policies, networks, .. }) = (self.herald.messages.clone(), &mut self.guests);
-        Ok(match Entrant::new(agent, game)? {
-            Entrant::Native(contestant) => contestant,
-            Entrant::Python(policy) => {
-                let proxy = Proxy { policy: policies.len(), messages };
-                let contestant = Contestant::new(&policy.name, move || Ok(Box::new(proxy.clone())));
-                policies.push((game.clone(), policy));
-                contestant
+        let guest = match Entrant::new(agent, game)? {
+            Entrant::Native(contestant) => return Ok(contestant),
+            Entrant::Python(policy) => Guest::Policy(Arc::new(policy)),
+            Entrant::Network(network) => Guest::Network(Arc::new(network)),
+        };
+        self.has_agents = true;
+        Ok(guest.seat(&self.herald, game))
+    }
+
+    /// Gives a `Network` or a policy a text that configs can hold. It sees its game in `encoding`, or else in the default one.
+    pub fn lend(&mut self, agent: &Object<'_>, encoding: Option<u32>) -> PyResult<Loan> {
+        let (name, guest) = match agent.cast::<PyNetwork>() {
+            Ok(network) => (network.get().name.clone(), Guest::Network(Arc::new(network.clone().unbind()))),
+            Err(_) => {
+                let policy = Policy { name: name_of(agent)?, callable: agent.clone().unbind() };
+                (policy.name.clone(), Guest::Policy(Arc::new(policy)))
             }
-            Entrant::Network(network) => {
-                let (number, settings, rules) = (networks.len(), network.get().settings, game.0.clone());
-                let ask = move |_: &AnyGame, state: &AnyState| {
-                    let message = |reply| Message::Evaluate {
-                        network: number,
-                        leaf: Leaf { state: state.clone(), reply },
-                    };
-                    request(&messages, message).ok_or_else(|| PyRuntimeError::new_err(STOPPED))
-                };
-                let name = format!("{}:sims={}", network.get().name, settings.sims);
-                networks.push((game.clone(), network));
-                Contestant::new(&name, move || {
-                    Ok(Box::new(NetworkAgent::new(&rules, &settings, ask.clone())))
-                })
-            }
-        })
+        };
+        self.has_agents = true;
+        let herald = self.herald.clone();
+        Ok(Loan::new(&name, move |game: &AnyGame| {
+            let usual = AnyGame::new(game.variant().clone())?;
+            let game = encoding.and_then(|version| usual.in_encoding(version)).unwrap_or(usual);
+            Ok(guest.seat(&herald, &PyGame(Arc::new(game))))
+        }))
     }
 
     pub fn seat_all(&mut self, agents: NamedAgents<'_>, game: &PyGame) -> PyResult<Vec<Contestant>> {
@@ -149,8 +161,7 @@ impl Host {
         threads: Option<usize>,
         work: impl FnOnce() -> PyResult<T> + Send,
     ) -> PyResult<T> {
-        let Self { herald: Herald { messages, stop }, inbox, guests } = self;
-        let has_agents = !(guests.policies.is_empty() && guests.networks.is_empty());
+        let Self { herald: Herald { messages, stop }, inbox, watcher, has_agents } = self;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(has_agents.into())).build();
         let pool =
             pool.map_err(|error| PyRuntimeError::new_err(format!("cannot start the threads: {error}")))?;
@@ -160,7 +171,7 @@ impl Host {
                     let _farewell = Farewell(messages);
                     pool.install(work)
                 });
-                let served = guests.serve(inbox);
+                let served = serve(inbox, watcher.as_ref());
                 stop.store(true, Ordering::Relaxed);
                 served.and(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
             })
@@ -168,72 +179,102 @@ impl Host {
     }
 }
 
-impl Guests {
-    fn serve(&self, inbox: Receiver<Message>) -> PyResult<()> {
-        loop {
-            let messages = match inbox.recv_timeout(SIGNAL_INTERVAL) {
-                Ok(first) => iter::once(first).chain(inbox.try_iter()).collect(),
-                Err(RecvTimeoutError::Timeout) => Vec::new(),
-                Err(RecvTimeoutError::Disconnected) => return Ok(()),
-            };
-            let is_last = messages.iter().any(|message| matches!(message, Message::Finished));
-            Python::attach(|py| self.answer(py, messages).and_then(|()| py.check_signals()))?;
-            if is_last {
-                return Ok(());
-            }
+fn serve(inbox: Receiver<Message>, watcher: Option<&Py<PyAny>>) -> PyResult<()> {
+    loop {
+        let messages = match inbox.recv_timeout(SIGNAL_INTERVAL) {
+            Ok(first) => iter::once(first).chain(inbox.try_iter()).collect(),
+            Err(RecvTimeoutError::Timeout) => Vec::new(),
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        };
+        let is_last = messages.iter().any(|message| matches!(message, Message::Finished));
+        Python::attach(|py| answer(py, messages, watcher).and_then(|()| py.check_signals()))?;
+        if is_last {
+            return Ok(());
         }
-    }
-
-    /// The leaves that wait for one network go to it in one call.
-    fn answer(&self, py: Python<'_>, messages: Vec<Message>) -> PyResult<()> {
-        let mut waiting: Vec<Vec<Leaf>> = self.networks.iter().map(|_| Vec::new()).collect();
-        for message in messages {
-            match (message, &self.watcher) {
-                (Message::Decide { policy, state, reply }, _) => {
-                    let (game, policy) = &self.policies[policy];
-                    _ = reply.send(policy.decide(game, &state)?);
-                }
-                (Message::Evaluate { network, leaf }, _) => waiting[network].push(leaf),
-                (Message::Progress { label, done, detail }, Some(watcher)) => {
-                    watcher.call_method1(py, "progress", (label, done, detail))?;
-                }
-                (Message::Note(text), Some(watcher)) => _ = watcher.call_method1(py, "note", (text,))?,
-                _ => {}
-            }
-        }
-        for ((game, network), waiting) in self.networks.iter().zip(waiting).filter(|(_, all)| !all.is_empty())
-        {
-            let mut leaves = Leaves::default();
-            waiting.iter().for_each(|leaf| leaves.push(&game.0, &leaf.state));
-            let answers = network.get().ask(py, &game.0, &leaves)?;
-            for (leaf, (logits, chances)) in waiting.iter().zip(leaves.rows(&answers)) {
-                _ = leaf.reply.send(Answers { logits: logits.to_vec(), chances: vec![chances] });
-            }
-        }
-        Ok(())
     }
 }
 
-/// Never shown: the exception that caused it is raised instead.
-const STOPPED: &str = "stopped";
-
-/// The calling thread's reply; `None` if it has stopped serving.
-fn request<T>(messages: &Sender<Message>, message: impl FnOnce(Sender<T>) -> Message) -> Option<T> {
-    let (reply, answer) = mpsc::channel();
-    messages.send(message(reply)).ok()?;
-    answer.recv().ok()
+fn answer(py: Python<'_>, messages: Vec<Message>, watcher: Option<&Py<PyAny>>) -> PyResult<()> {
+    let mut questions = Vec::new();
+    for message in messages {
+        match (message, watcher) {
+            (Message::Call(work), _) => work(py)?,
+            (Message::Evaluate(question), _) => questions.push(question),
+            (Message::Progress { label, done, detail }, Some(watcher)) => {
+                watcher.call_method1(py, "progress", (label, done, detail))?;
+            }
+            (Message::Note(text), Some(watcher)) => _ = watcher.call_method1(py, "note", (text,))?,
+            _ => {}
+        }
+    }
+    // The leaves that wait for one network go to it in one call.
+    while let Some(first) = questions.first() {
+        let network = Arc::clone(&first.network);
+        let encoding = first.encoding;
+        let is_alike =
+            |other: &mut Question| Arc::ptr_eq(&other.network, &network) && other.encoding == encoding;
+        let alike: Vec<_> = questions.extract_if(.., is_alike).collect();
+        let mut leaves = Leaves::default();
+        alike.iter().for_each(|question| leaves.append(&question.leaves));
+        let answers = network.get().ask(py, &encoding, &leaves)?;
+        let mut rows = leaves.rows(&answers);
+        for question in alike {
+            let mut own = Answers::default();
+            for (logits, chances) in rows.by_ref().take(question.leaves.len()) {
+                own.logits.extend(logits);
+                own.chances.push(chances);
+            }
+            _ = question.reply.send(own);
+        }
+    }
+    Ok(())
 }
 
-/// Sits at the board for a Python callable.
+/// An agent that only the calling thread may call.
+enum Guest {
+    Policy(Arc<Policy>),
+    Network(Arc<Py<PyNetwork>>),
+}
+
+impl Guest {
+    fn seat(&self, herald: &Herald, game: &PyGame) -> Contestant {
+        let herald = herald.clone();
+        match self {
+            Self::Policy(policy) => {
+                let proxy = PolicyProxy { herald, game: game.clone(), policy: Arc::clone(policy) };
+                Contestant::new(&policy.name, move || Ok(Box::new(proxy.clone())))
+            }
+            Self::Network(network) => network
+                .get()
+                .contestant(&game.0, Arc::new(NetworkProxy { herald, network: Arc::clone(network) })),
+        }
+    }
+}
+
 #[derive(Clone)]
-struct Proxy {
-    policy: usize,
-    messages: Sender<Message>,
+struct PolicyProxy {
+    herald: Herald,
+    game: PyGame,
+    policy: Arc<Policy>,
 }
 
-impl Agent for Proxy {
+impl Agent for PolicyProxy {
     fn act(&mut self, _: &AnyGame, state: &AnyState, _: &mut GameRng) -> Result<Action, AgentError> {
-        request(&self.messages, |reply| Message::Decide { policy: self.policy, state: state.clone(), reply })
-            .ok_or_else(|| AgentError::Failed(STOPPED.to_owned()))
+        let Self { game, policy, .. } = self.clone();
+        let state = state.clone();
+        self.herald.call(move |_| policy.decide(&game, &state))
+    }
+}
+
+struct NetworkProxy {
+    herald: Herald,
+    network: Arc<Py<PyNetwork>>,
+}
+
+impl OutsideNetwork for NetworkProxy {
+    fn answer(&self, encoding: &Encoding, leaves: &Leaves) -> Result<Answers, AgentError> {
+        let network = Arc::clone(&self.network);
+        let question = |reply| Question { network, encoding: *encoding, leaves: leaves.clone(), reply };
+        self.herald.request(|reply| Message::Evaluate(question(reply)))
     }
 }

@@ -1,5 +1,6 @@
 //! The extension module `evenboard._core`. Its types are declared in `evenboard/_core.pyi`.
 
+mod agent_games;
 mod agents;
 mod boards;
 mod bot;
@@ -13,6 +14,9 @@ mod measure;
 mod network;
 mod observations;
 mod positions;
+mod schema;
+mod search;
+mod self_play;
 mod signals;
 mod state;
 
@@ -23,21 +27,33 @@ mod _core {
     use pyo3::prelude::*;
 
     #[pymodule_export]
+    use crate::agent_games::AgentGames;
+    #[pymodule_export]
     use crate::boards::Boards;
     #[pymodule_export]
     use crate::bot::PyBot;
     #[pymodule_export]
     use crate::game::{PyGame, games};
     #[pymodule_export]
-    use crate::jobs::{explain, study, train};
+    use crate::jobs::{explain, study, train, write_dataset};
     #[pymodule_export]
     use crate::measure::{balance, play_match, tournament};
     #[pymodule_export]
-    use crate::network::{PyNetwork, SelfPlay, search};
+    use crate::network::PyNetwork;
     #[pymodule_export]
     use crate::positions::{analyze, solve};
     #[pymodule_export]
+    use crate::search::search;
+    #[pymodule_export]
+    use crate::self_play::SelfPlay;
+    #[pymodule_export]
     use crate::state::PyState;
+
+    #[pymodule_init]
+    fn init(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        evenboard_agent::plumbing::install_onnx_runtime(crate::network::load_onnx);
+        Ok(())
+    }
 
     #[pymodule_export]
     const VERSION: &str = evenboard_eval::VERSION;

@@ -62,6 +62,14 @@ impl PyState {
 
 #[pymethods]
 impl PyState {
+    /// Its image under the game's symmetry of this number; None where the rules break it, as castling rights do.
+    fn image(&self, symmetry: &Object<'_>) -> PyResult<Option<Self>> {
+        let last = self.rules().symmetries().checked_sub(1);
+        let last = last.ok_or_else(|| PyValueError::new_err("the game has no symmetry"))?;
+        let image = self.rules().map_state(&self.state, whole("symmetry", symmetry, 0..=last)?);
+        Ok(image.map(|state| Self::new(&self.game, state)))
+    }
+
     /// The rules.
     #[getter]
     fn game(&self) -> PyGame {

@@ -3,6 +3,7 @@
 mod balancing;
 mod books;
 mod compatibility;
+mod data_sets;
 mod engines;
 mod explaining;
 mod exploiting;
@@ -15,6 +16,7 @@ mod keeping_work;
 mod luck;
 mod manual;
 mod measuring;
+mod mixing;
 mod narrowing;
 mod playing;
 mod repeating;

@@ -207,7 +207,7 @@ fn exports_of_one_bot_are_equal_and_an_onnx_file_is_called_one() {
     });
     assert!(one == other);
     sandbox.text("export run --out own.onnx");
-    sandbox.refuses(&format!("match {SMALL} own.onnx random"), "is an ONNX export");
+    sandbox.refuses(&format!("match {SMALL} own.onnx random"), "use the command of the Python wheel");
 }
 
 #[test]

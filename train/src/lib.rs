@@ -16,31 +16,42 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod collector;
 mod config;
+mod dataset;
 mod error;
 mod first_network;
 mod jobs;
 mod learner;
+mod model;
+mod module;
 mod replay;
 mod round;
 mod run;
 mod selfplay;
+mod setup;
 mod training_loop;
+mod variants;
 
 pub use config::{Budget, Config};
 pub use error::TrainError;
-pub use run::{Progress, Run, Trained, train};
+pub use run::{Progress, Run, Trained, train, train_in};
 
 /// Shared between Evenboard's own crates. Not a public interface: it may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
+    pub use crate::collector::evaluations_per_second;
     pub use crate::config::config_keys;
     pub use crate::jobs::{
         ConfigChanges, ExplainRequest, Explained, Frontend, PlannedCell, RunSummary, StudyJob, StudyRequest,
         TrainRequest, compute_cell, finished_bot, resume_command, run_explain, run_explain_with, run_folder,
         run_training, snapshot_bot,
     };
+    pub use crate::jobs::{
+        DataRequest, DataSummary, SeedsSummary, run_seeds, run_training_with, variant_of_data, write_data,
+    };
     #[cfg(feature = "tch")]
     pub use crate::learner::TchEvaluator;
-    pub use crate::selfplay::{GuidedGame, GuidedRules, Lesson, Lessons, evaluations_per_second};
+    pub use crate::module::{Module, ModuleBatch, ModuleMaker};
+    pub use crate::selfplay::{GuidedGame, GuidedRules, Lesson, Lessons, SelfPlayer};
 }

@@ -8,10 +8,12 @@ use evenboard_env::{Feature, GameRng};
 /// One position with its targets. Each of its views is the position under a symmetry.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sample {
+    /// Which of the run's layouts it is encoded for.
+    pub layout: u8,
     pub views: usize,
-    /// The active inputs of each view in turn.
+    /// The active inputs of each view in turn. For a module, they are all the entries of the observation that are 1.
     pub features: Box<[Feature]>,
-    /// For each view in turn, the policy rows of each action in turn.
+    /// For each view in turn, the policy rows of each action in turn. For a module, that is its index alone.
     pub rows: Box<[u16]>,
     /// For each view in turn, whose piece stands on each place when the game ends: 1 for the mover, and −1 for the
     /// opponent. Empty unless the network has a branch over cells.
@@ -63,5 +65,15 @@ impl Replay {
     pub fn draw(&self, rng: &mut GameRng) -> Example<'_> {
         let sample = &self.samples[rng.below(self.samples.len())];
         sample.view(rng.below(sample.views))
+    }
+
+    /// The same among those of one layout.
+    pub fn draw_in(&self, layout: u8, rng: &mut GameRng) -> Example<'_> {
+        loop {
+            let example = self.draw(rng);
+            if example.sample.layout == layout {
+                return example;
+            }
+        }
     }
 }

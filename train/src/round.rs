@@ -9,7 +9,7 @@ use evenboard_agent::AgentError;
 use evenboard_env::Game;
 use rayon::{ScopeFifo, Yield};
 
-use crate::selfplay::{Collector, FinishedGame};
+use crate::collector::{Collector, FinishedGame};
 
 /// Dropping it gives up the games that have not begun.
 pub(crate) struct Round {

@@ -1,22 +1,24 @@
 //! Rounds of training, and all that carries over from one to the next.
 //!
-//! A round is queued before the one ahead of it ends, so no thread waits for a last game or for the learner.
+//! A round is queued before the one ahead of it ends, so no thread waits for a last game or for the learner. A
+//! module has only one set of weights, so it learns and plays in turn.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use evenboard_agent::Contestant;
-use evenboard_agent::plumbing::Network;
-use evenboard_env::{Game, GameRng};
+use evenboard_env::Game;
 use rayon::ScopeFifo;
 use serde::{Deserialize, Serialize};
 
 use crate::TrainError;
-use crate::config::keys::{self, TrainingKeys};
-use crate::learner::{Learner, LearnerState, Losses};
+use crate::collector::{Collector, FinishedGame};
+use crate::config::keys;
+use crate::learner::Losses;
+use crate::model::Model;
 use crate::replay::Replay;
 use crate::round::Round;
-use crate::selfplay::{Collector, FinishedGame};
+use crate::selfplay::Diagnostics;
+use crate::setup::Setup;
 
 /// The first round's games, and the fewest in any: enough to keep a few threads busy.
 const FEWEST_ROUND_GAMES: u64 = 8;
@@ -47,16 +49,14 @@ pub(crate) struct Totals {
     pub evaluations: u64,
     pub steps: u64,
     pub losses: Losses,
+    pub diagnostics: Diagnostics,
     /// The time that the thread in charge spent on work that any thread can take.
     pub parallel_seconds: f64,
 }
 
 pub(crate) struct TrainingLoop<'a, G: Game> {
-    game: &'a G,
-    settings: &'a TrainingKeys,
-    pub learner: Learner,
-    /// The weights that play.
-    pub network: Arc<Network>,
+    pub setup: &'a Setup<G>,
+    pub model: Model,
     pub replay: Replay,
     pub counters: Counters,
     pub totals: Totals,
@@ -66,17 +66,10 @@ pub(crate) struct TrainingLoop<'a, G: Game> {
 }
 
 impl<'a, G: Game> TrainingLoop<'a, G> {
-    pub fn new(
-        game: &'a G,
-        settings: &'a TrainingKeys,
-        network: Arc<Network>,
-        learner: LearnerState,
-    ) -> Self {
+    pub fn new(setup: &'a Setup<G>, model: Model) -> Self {
         Self {
-            game,
-            settings,
-            learner: Learner::new(learner, settings),
-            network,
+            setup,
+            model,
             replay: Replay::default(),
             counters: Counters::default(),
             totals: Totals::default(),
@@ -95,11 +88,15 @@ impl<'a, G: Game> TrainingLoop<'a, G> {
         last_game: u64,
     ) -> Result<(), TrainError> {
         // A round depends on nothing but what a checkpoint holds, so one that was given up is simply played again.
-        let playing =
-            self.playing.take().unwrap_or_else(|| self.launch(scope, self.counters.games, &done, last_game));
-        self.learn(done(self.counters.games))?;
+        let first = self.counters.games;
+        let early = self
+            .model
+            .plays_a_copy()
+            .then(|| self.playing.take().unwrap_or_else(|| self.launch(scope, first, &done, last_game)));
+        self.learn(done(first))?;
         self.counters.next_round_games = self.counters.suitable_round_games;
-        self.playing = Some(self.launch(scope, playing.numbers.end, &done, last_game));
+        self.playing = early.as_ref().map(|early| self.launch(scope, early.numbers.end, &done, last_game));
+        let playing = early.unwrap_or_else(|| self.launch(scope, first, &done, last_game));
         let began = Instant::now();
         let finished = playing.wait()?;
         self.totals.parallel_seconds += began.elapsed().as_secs_f64();
@@ -114,37 +111,34 @@ impl<'a, G: Game> TrainingLoop<'a, G> {
 
     /// Takes the steps that are due, and makes their weights the ones that play.
     pub fn learn(&mut self, done: f64) -> Result<(), TrainError> {
-        let Self { settings, learner, replay, counters, totals, .. } = self;
-        let keys = &settings.learner;
+        let Self { setup, model, replay, counters, totals, .. } = self;
+        let keys = &setup.settings.learner;
         let steps = (counters.examples_due / keys.batch_size as f64) as u64;
-        for _ in 0..steps {
-            let mut rng = GameRng::stream(settings.seed, learner.steps, "batch");
-            let examples: Vec<_> = (0..keys.batch_size).map(|_| replay.draw(&mut rng)).collect();
-            let began = Instant::now();
-            totals.losses += learner.step(&examples, learning_rate(keys, done), keys)?;
-            totals.parallel_seconds += began.elapsed().as_secs_f64();
-        }
+        let began = Instant::now();
+        totals.losses += model.learn(setup, replay, steps, learning_rate(keys, done))?;
+        totals.parallel_seconds += began.elapsed().as_secs_f64();
         totals.steps += steps;
         counters.examples_due -= (steps * keys.batch_size as u64) as f64;
-        self.network = Arc::new(learner.snapshot(&self.network, keys.averaging as f32)?);
-        Ok(())
+        self.model.play_learned_weights(keys)
     }
 
     fn launch(&self, scope: &ScopeFifo<'a>, first: u64, done: impl Fn(u64) -> f64, last_game: u64) -> Round {
         let end = (first + self.counters.next_round_games.max(FEWEST_ROUND_GAMES)).min(last_game);
-        let shaping = self.settings.targets.shaping * (1.0 - done(first) / SHAPING_ENDS).max(0.0);
-        let mut collector = Collector::new(self.game, self.settings, &self.network, shaping as f32);
-        collector.opponent.clone_from(&self.opponent);
+        let shaping = self.setup.settings.targets.shaping * (1.0 - done(first) / SHAPING_ENDS).max(0.0);
+        let inference = |layout| self.model.inference(self.setup, layout);
+        let collector =
+            Collector::new(self.setup, done(first), shaping as f32, self.opponent.as_ref(), inference);
         Round::launch(scope, collector, first..end)
     }
 
     fn take_in(&mut self, scope: &ScopeFifo<'a>, finished: Vec<FinishedGame>) {
-        let Self { settings, replay, counters, totals, .. } = self;
+        let Self { setup: Setup { settings, .. }, replay, counters, totals, .. } = self;
         let (games, mut positions) = (finished.len() as u64, 0);
-        for FinishedGame { samples, outcome, length, evaluations } in finished {
+        for FinishedGame { samples, outcome, length, evaluations, diagnostics } in finished {
             totals.outcomes[outcome as usize] += 1;
             totals.actions += length as u64;
             totals.evaluations += evaluations;
+            totals.diagnostics += diagnostics;
             positions += samples.len() as u64;
             replay.samples.extend(samples);
         }

@@ -110,6 +110,13 @@ impl<G: Game> Agent<G> for Mcts {
         Ok(most_visited.expect("a decision has an action"))
     }
 
+    fn visits(&self) -> Vec<(Action, u32)> {
+        if self.nodes.is_empty() {
+            return Vec::new();
+        }
+        self.children(0).map(|(_, node)| (node.action, node.visits)).collect()
+    }
+
     fn end_game(&mut self) {
         self.nodes = Vec::new();
     }

@@ -1,7 +1,7 @@
 //! The `.bot` format: one safetensors file, described in docs/formats.md.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use evenboard_env::plumbing::remember;
@@ -67,11 +67,18 @@ impl Precision {
     }
 }
 
+/// The file that a finished run's folder stands for. Any other path stands for itself.
+pub(super) fn resolve(path: &Path) -> PathBuf {
+    let finals = ["final.bot", "final.onnx"].map(|name| path.join(name));
+    finals.into_iter().find(|file| file.is_file()).unwrap_or_else(|| path.to_owned())
+}
+
 impl Bot {
-    /// Reads a `.bot` file.
+    /// Reads a `.bot` file, or the bot of a finished run's folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, AgentError> {
-        let name = path.as_ref().display().to_string();
-        match read_bytes(path.as_ref(), MAX_FILE_BYTES) {
+        let path = resolve(path.as_ref());
+        let name = path.display().to_string();
+        match read_bytes(&path, MAX_FILE_BYTES) {
             Ok(bytes) => Self::from_bytes(&bytes, &name),
             Err(error) => Err(AgentError::BotFile { name, reason: format!("cannot be read: {error}") }),
         }
@@ -81,7 +88,7 @@ impl Bot {
     pub fn from_bytes(bytes: &[u8], name: &str) -> Result<Self, AgentError> {
         decode(bytes).map_err(|error| {
             let reason = if name.to_lowercase().ends_with(".onnx") {
-                "is an ONNX export, which is for other programs; give the .bot that it was made from"
+                "is an ONNX network, and a .bot is needed here; `selfplay` and `train --data` make one from it"
                     .to_owned()
             } else {
                 error.to_string()

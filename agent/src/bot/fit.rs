@@ -80,7 +80,7 @@ impl Bot {
 }
 
 /// A rules file stays the same game through an edit, or through a change of its name, but not through both.
-fn is_same_game(one: &str, other: &str) -> bool {
+pub(super) fn is_same_game(one: &str, other: &str) -> bool {
     let [(name, hash), (other_name, other_hash)] =
         [one, other].map(|game| game.split_once('@').unwrap_or((game, "")));
     name == other_name || !hash.is_empty() && hash == other_hash
@@ -113,5 +113,9 @@ impl<G: Game, E: Evaluator<G>> Evaluator<G> for InEncoding<G, E> {
 
     fn values_chance(&self) -> bool {
         self.evaluator.values_chance()
+    }
+
+    fn prefers_batches(&self) -> bool {
+        self.evaluator.prefers_batches()
     }
 }

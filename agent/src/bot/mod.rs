@@ -1,21 +1,26 @@
 //! A trained network with all that is needed to play it.
 
+mod agent_file;
 mod export;
 mod file;
 mod fit;
 mod onnx;
+mod onnx_file;
 mod tensors;
 
 use std::sync::Arc;
 
+pub use agent_file::AgentFile;
 use evenboard_env::{Game, GameRng, GameSpec, Turn};
 pub use export::ExportFormat;
 pub use file::Precision;
 use fit::InEncoding;
+pub use onnx_file::{OnnxFile, install_onnx_runtime};
 use sha2::{Digest, Sha256};
 pub use tensors::serialize_tensors;
 
 use crate::agent::require_decision;
+use crate::guide::{Guide, GuideNetwork};
 use crate::luck::AppraisingNetwork;
 use crate::network::{Architecture, Layout, Network, NetworkEvaluator, QuantisedNetwork};
 use crate::{AgentError, Contestant, Effort, Evaluator, PlayStyle, Query, SearchAgent, SearchMethod, Wdl};
@@ -148,7 +153,7 @@ impl Bot {
         let network = self.network_for(&own_game)?;
         let rounded = (method != SearchMethod::Gumbel).then(|| Arc::new(QuantisedNetwork::new(&network)));
         let style = self.style;
-        let asked = game.variant().to_string();
+        let guide = Guide::new(&own_game, GuideNetwork::Own(Arc::clone(&network)), style, &effort, method);
         let recoded = (own_game.encoding().version != game.encoding().version).then_some(own_game);
         let mut contestant = Contestant::new(name, move || {
             let evaluator = match &rounded {
@@ -158,11 +163,11 @@ impl Bot {
             let evaluator = InEncoding { game: recoded.clone(), evaluator };
             Ok(Box::new(SearchAgent::new(evaluator, style, effort.clone()).with_method(method)))
         });
+        contestant.guide = guide.map(Arc::new);
+        contestant.note = note_on_rules(name, &self.variant, &self.training, game);
         let (bot, game) = (self.clone(), game.clone());
         contestant.appraising = Some(Arc::new(move || bot.appraising(&game)));
         contestant.hash = Some(self.hash.clone());
-        contestant.note = (asked != self.variant)
-            .then(|| format!("`{name}` was trained on {}, so it may play {asked} less well", self.variant));
         Ok(contestant)
     }
 
@@ -197,10 +202,22 @@ impl Bot {
     }
 }
 
+/// What to tell the user of a player that was not trained on `game`, alone or in a mix.
+fn note_on_rules<G: Game>(name: &str, own: &str, training: &serde_json::Value, game: &G) -> Option<String> {
+    let asked = game.variant().to_string();
+    let is_mixed_in =
+        training["variants"].as_array().is_some_and(|all| all.iter().any(|each| *each == *asked));
+    (asked != own && !is_mixed_in)
+        .then(|| format!("`{name}` was trained on {own}, so it may play {asked} less well"))
+}
+
 fn hash_of(network: &Network) -> String {
+    let slots = network.architecture().tensors().into_iter();
+    short_hash(slots.map(|slot| Precision::Full.encode(&network.parameters()[slot.range])))
+}
+
+fn short_hash(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
     let mut hasher = Sha256::new();
-    for slot in network.architecture().tensors() {
-        hasher.update(Precision::Full.encode(&network.parameters()[slot.range]));
-    }
+    parts.into_iter().for_each(|part| hasher.update(part));
     hasher.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -158,11 +158,13 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
             }
             self.search.extend(batch, self.settings(batch).candidates);
             let mut queries = 0u32;
-            while self.search.advance(game, rng) {
-                self.evaluator.evaluate(game, &mut [self.search.query()]);
-                queries += 1;
-                if queries.is_multiple_of(PARAMS.first_batch) && self.effort.is_spent(began) {
-                    self.search.cut_short();
+            while let asked @ 1.. = self.search.ask(game, &mut self.evaluator, rng) {
+                queries += asked;
+                if queries >= PARAMS.first_batch {
+                    queries = 0;
+                    if self.effort.is_spent(began) {
+                        self.search.cut_short();
+                    }
                 }
             }
             spent += batch;

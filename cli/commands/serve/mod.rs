@@ -6,13 +6,13 @@ mod routes;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 
-use evenboard_agent::plumbing::{AgentSpec, is_bot_file};
+use evenboard_agent::plumbing::AgentSpec;
 use evenboard_env::{Catalogue, Game};
 use evenboard_page::Backend;
 use guard::Guard;
 use serde_json::json;
 
-use crate::arguments::load_game;
+use crate::arguments::{load_game, names_player};
 use crate::failure::{Failure, Result};
 use crate::output::{Output, log};
 
@@ -39,7 +39,8 @@ pub struct Args {
 
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
     let home = args.variant.as_deref().map(|text| load_game(catalogue, text)).transpose()?;
-    let named_bot = args.variant.iter().filter(|text| is_bot_file(text) && !args.agents.contains(text));
+    let named_bot =
+        args.variant.iter().filter(|text| names_player(catalogue, text) && !args.agents.contains(text));
     let guests = named_bot
         .chain(&args.agents)
         .map(|text| AgentSpec::read(text))

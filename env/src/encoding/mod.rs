@@ -4,12 +4,14 @@ mod observation;
 mod observer;
 mod options;
 mod parts;
+mod permutations;
 mod relabelling;
 
 pub(crate) use observation::list_entries;
 pub use observation::{Observation, list_bits};
 pub(crate) use observer::{Layout, Namer, Observer};
 pub use parts::{ActionParts, ActionShape, PATTERNS_PER_ACTION, PartLayout, PatternRule};
+pub use permutations::{Permutation, permutations};
 pub(crate) use relabelling::{Relabeller, Relabelling};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -87,6 +89,10 @@ pub struct Schema {
     pub planes: Vec<String>,
     /// The name of each [kind of action](ActionShape::kind).
     pub action_kinds: Vec<String>,
+    /// For each place of a plane as White sees the board, where Black sees that cell. A place off the board has none.
+    pub black_places: Vec<Option<u16>>,
+    /// For each rotation and reflection of the board, where it takes each place. The rules need not allow it.
+    pub board_symmetries: Vec<Vec<u16>>,
 }
 
 /// An [`Encoding::fingerprint`] for a description of the inputs.

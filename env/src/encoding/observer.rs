@@ -39,8 +39,8 @@ impl Namer {
             scalars: ["pie: the first turn is under way", "pie: the choice is due"]
                 .map(String::from)
                 .to_vec(),
-            planes: Vec::new(),
             action_kinds: ["keep", "swap"].map(String::from).into_iter().chain(action_kinds).collect(),
+            ..Schema::default()
         };
         let mut options = Vec::new();
         for (name, holds) in options::scalars(variant) {
@@ -89,6 +89,20 @@ impl Observer for Namer {
     }
 }
 
+fn place_of(geometry: &Geometry, cell: Cell) -> u16 {
+    let square = geometry.square(cell);
+    u16::from(square.rank) * u16::from(geometry.width) + u16::from(square.file)
+}
+
+/// For each place of a plane that has a cell, the place of that cell's `image`.
+pub(super) fn moved_places(geometry: &Geometry, image: impl Fn(Cell) -> Cell) -> Vec<Option<u16>> {
+    let mut places = vec![None; usize::from(geometry.width) * usize::from(geometry.height)];
+    for cell in geometry.cells {
+        places[usize::from(place_of(geometry, cell))] = Some(place_of(geometry, image(cell)));
+    }
+    places
+}
+
 /// Where each plane and scalar of a variant stands.
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -105,17 +119,19 @@ pub(crate) struct Layout {
 impl Layout {
     /// `seen_by_black` gives the cell that Black sees in the place of each.
     pub fn new(namer: Namer, geometry: &Geometry, seen_by_black: impl Fn(Cell) -> Cell) -> Self {
-        let Namer { schema, input_planes, options, first_scalar } = namer;
-        let place = |cell| {
-            let square = geometry.square(cell);
-            u16::from(square.rank) * u16::from(geometry.width) + u16::from(square.file)
-        };
+        let Namer { mut schema, input_planes, options, first_scalar } = namer;
+        let place = |cell| place_of(geometry, cell);
         let on_board = |cell| Some(cell).filter(|&cell| geometry.cells.has(cell));
         let places = [
             CellMap::from_fn(|cell| on_board(cell).map_or(0, place)),
             CellMap::from_fn(|cell| on_board(cell).map_or(0, |cell| place(seen_by_black(cell)))),
         ];
         let shape = [schema.planes.len(), geometry.height.into(), geometry.width.into()];
+        schema.black_places = moved_places(geometry, seen_by_black);
+        for symmetry in geometry.symmetries() {
+            let moved = moved_places(geometry, |cell| symmetry.cell(cell));
+            schema.board_symmetries.push((0..).zip(moved).map(|(own, moved)| moved.unwrap_or(own)).collect());
+        }
         let names = [&schema.scalars, &schema.planes, &schema.action_kinds].map(|names| names.join("\n"));
         let meaning = format!(
             "{}\n\n{:?} {} {}\n{:?}",

@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 
+use super::observer::moved_places;
 use super::{Encoding, Layout, Namer, Observation, Observer, Schema};
 use crate::geometry::{BitBoard, CellSet, Geometry};
 use crate::{Player, Variant};
@@ -57,7 +58,9 @@ impl Relabeller {
 
     /// As [`Layout::encoding`]. The game's words are already from the mover's side.
     pub fn finish(self, geometry: &Geometry, pieces: usize, actions: usize) -> Relabelling {
-        let layout = Layout::new(self.namer, geometry, |cell| cell);
+        let mut layout = Layout::new(self.namer, geometry, |cell| cell);
+        let opposites = geometry.opposites();
+        layout.schema.black_places = moved_places(geometry, |cell| opposites[cell].unwrap_or(cell));
         let encoding = layout.encoding(pieces, actions);
         let mut entries = vec![None; 64 * MAX_FEATURE_WORDS];
         for (source, target) in self.targets {

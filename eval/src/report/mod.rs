@@ -14,6 +14,7 @@ use serde::Serialize;
 use crate::matches::learning_curve::EloPoint;
 use crate::study::{Findings, store};
 use crate::{Balance, EvalError};
+pub use html::ComparedRun;
 pub use html::explanation_page;
 pub use text::{Answers, training_advice};
 
@@ -60,4 +61,9 @@ pub fn write_run_report(
     curve: &[EloPoint],
 ) -> Result<PathBuf, EvalError> {
     Ok(refresh(&folder.join(PAGE_FILE), html::run_page(folder, bot, balance, curve).as_bytes())?)
+}
+
+/// Writes one report of several runs of a config into `folder`. Returns the file.
+pub fn write_runs_report(folder: &Path, runs: &[ComparedRun<'_>]) -> Result<PathBuf, EvalError> {
+    Ok(refresh(&folder.join(PAGE_FILE), html::runs_page(runs).as_bytes())?)
 }

@@ -1,15 +1,22 @@
 //! `train`, `study` and `explain`. Each gives the JSON that its command prints.
 
+mod data;
+mod learner;
 mod progress;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+pub use data::write_dataset;
+use evenboard_agent::plumbing::Loan;
+use evenboard_env::AnyGame;
 use evenboard_eval::report::StudyReport;
 use evenboard_train::Budget;
 use evenboard_train::plumbing::{
-    ConfigChanges, ExplainRequest, StudyJob, StudyRequest, TrainRequest, run_explain_with, run_folder,
-    run_training,
+    ConfigChanges, ExplainRequest, ModuleMaker, SeedsSummary, StudyJob, StudyRequest, TrainRequest,
+    run_explain_with, run_folder, run_seeds, run_training_with,
 };
+use learner::PyLearner;
 use progress::{StageProgress, StudyProgress};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
@@ -30,6 +37,8 @@ pub struct JobArguments<'py> {
     games: Object<'py>,
     minutes: Object<'py>,
     set: Vec<String>,
+    /// The networks and policies that `set` names as `python:<0>`, `python:<1>` and so on.
+    guests: Vec<Object<'py>>,
     seed: Object<'py>,
     resume: bool,
     threads: Object<'py>,
@@ -37,14 +46,22 @@ pub struct JobArguments<'py> {
 }
 
 impl JobArguments<'_> {
-    fn changes(&self) -> PyResult<ConfigChanges> {
+    /// They hold for as long as the loans are kept.
+    fn changes(&self, host: &mut Host) -> PyResult<(ConfigChanges, Vec<Loan>)> {
         let games = maybe_whole("games", &self.games, 0..=u64::MAX)?.map(Budget::Games);
         let minutes = maybe_number("minutes", &self.minutes)?.map(Budget::Minutes);
         if games.is_some() && minutes.is_some() {
             return Err(PyValueError::new_err("give only one of games and minutes"));
         }
         let seed = maybe_whole("seed", &self.seed, 0..=u64::MAX)?;
-        Ok(ConfigChanges { set: self.set.clone(), seed, budget: games.or(minutes) })
+        let encoding = self.source.cast::<PyGame>().ok().map(|game| game.get().0.encoding().version);
+        let loans: Vec<_> =
+            self.guests.iter().map(|guest| host.lend(guest, encoding)).collect::<PyResult<_>>()?;
+        let mut set = self.set.clone();
+        for (number, loan) in loans.iter().enumerate() {
+            set.iter_mut().for_each(|text| *text = text.replace(&format!("python:<{number}>"), loan.text()));
+        }
+        Ok((ConfigChanges { set, seed, budget: games.or(minutes) }, loans))
     }
 }
 
@@ -72,20 +89,39 @@ fn with_way_on(py: Python<'_>, error: PyErr, folder: Option<&PathBuf>) -> PyErr 
 }
 
 #[pyfunction]
-pub fn train(py: Python<'_>, job: JobArguments<'_>, balance_games: &Object<'_>) -> PyResult<String> {
+pub fn train(
+    py: Python<'_>,
+    job: JobArguments<'_>,
+    balance_games: &Object<'_>,
+    seeds: &Object<'_>,
+    maker: Option<Py<PyAny>>,
+) -> PyResult<String> {
+    let mut host = Host::new(Some(&job.watcher));
+    let (changes, _loans) = job.changes(&mut host)?;
+    let seeds = maybe_whole("seeds", seeds, 1..=SeedsSummary::MAX_SEEDS)?;
     let request = TrainRequest {
         source: source(&job.source)?,
         out: out(&job.out)?,
-        changes: job.changes()?,
+        changes,
         resume: job.resume,
         balance_games: whole("balance_games", balance_games, 1..=1_000_000)?,
     };
-    let (catalogue, host) = (evenboard::catalogue(), Host::new(Some(&job.watcher)));
+    let catalogue = evenboard::catalogue();
     let folder = run_folder(&request, &catalogue).map_err(raise_training)?;
     let progress = StageProgress(host.herald.clone());
-    let work = || run_training(&request, &catalogue, &progress).map_err(raise_training);
-    let summary = host.run(py, convert::threads(&job.threads)?, work);
-    Ok(json(&summary.map_err(|error| with_way_on(py, error, Some(&folder)))?))
+    let herald = &progress.0;
+    let make = maker
+        .map(Arc::new)
+        .map(|maker| move |game: &AnyGame, seed| PyLearner::make(herald, &maker, game, seed));
+    let module = make.as_ref().map(|make| make as ModuleMaker<'_, AnyGame>);
+    let work = || match seeds {
+        Some(count) => {
+            run_seeds(&request, count, module, &catalogue, &progress).map(|summary| json(&summary))
+        }
+        None => run_training_with(&request, module, &catalogue, &progress).map(|summary| json(&summary)),
+    };
+    let summary = host.run(py, convert::threads(&job.threads)?, || work().map_err(raise_training));
+    summary.map_err(|error| with_way_on(py, error, Some(&folder)))
 }
 
 #[derive(FromPyObject)]
@@ -112,10 +148,12 @@ struct StudyOutput {
 
 #[pyfunction]
 pub fn study(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) -> PyResult<String> {
+    let mut host = Host::new(Some(&job.watcher));
+    let (changes, _loans) = job.changes(&mut host)?;
     let request = StudyRequest {
         source: source(&job.source)?,
         out: out(&job.out)?,
-        changes: job.changes()?,
+        changes,
         half_width: maybe_number("half_width", &design.half_width)?,
         max_minutes: maybe_number("max_minutes", &design.max_minutes)?,
         seeds: maybe_whole("seeds", &design.seeds, 0..=u32::MAX)?,
@@ -129,7 +167,7 @@ pub fn study(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) 
         resume: job.resume,
         plan: false,
     };
-    let (catalogue, host) = (evenboard::catalogue(), Host::new(Some(&job.watcher)));
+    let catalogue = evenboard::catalogue();
     let (progress, mut folder) = (StudyProgress::new(host.herald.clone()), None);
     let work = || {
         let mut opened = StudyJob::open(&request, &catalogue, &progress).map_err(raise_training)?;

@@ -1,12 +1,12 @@
 //! What a network returned, as answers or as an exception that says what is wrong with it.
 
 use evenboard_agent::Wdl;
+use evenboard_agent::plumbing::{Answers, Leaves};
 use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
-use super::leaves::{Answers, Leaves};
 use crate::convert::{Object, wrong_type};
 
 /// How far rounding, in 16-bit floats too, may take a value out of its range.

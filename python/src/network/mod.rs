@@ -1,24 +1,23 @@
 //! Our search over the caller's network, which is a Python function of arrays.
 
-mod agent;
-mod batch;
+mod arrays;
 mod checks;
-mod leaves;
-mod self_play;
+mod function;
 mod settings;
 
-pub use agent::NetworkAgent;
-pub use batch::search;
-use evenboard_env::{AnyGame, GameRng};
-use leaves::Arrays;
-pub use leaves::{Answers, Leaves};
+use std::sync::Arc;
+
+pub use arrays::Arrays;
+use evenboard_agent::plumbing::{Answers, Leaves, Outside, OutsideNetwork};
+use evenboard_agent::{Contestant, Effort};
+use evenboard_env::{AnyGame, Encoding, GameRng};
+pub use function::{Direct, ask, load_onnx};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
-pub use self_play::SelfPlay;
-pub use settings::{Settings, style_keywords};
+pub use settings::{Settings, check_room, style_keywords};
 
-use crate::convert::{self, Object, wrong_type};
+use crate::convert::{self, Object, raise, wrong_type};
 use crate::state::PyState;
 
 /// A function of yours with our search around it: an agent, like a `Bot`.
@@ -37,16 +36,26 @@ pub struct PyNetwork {
 
 impl PyNetwork {
     /// Calls the function once, for all the leaves. What it raises passes through unchanged.
-    pub fn ask(&self, py: Python<'_>, game: &AnyGame, leaves: &Leaves) -> PyResult<Answers> {
-        let encoding = game.encoding();
-        let Arrays { observations, scalars, masks } = leaves.arrays(py, &encoding)?;
-        let function = self.function.bind(py);
-        let returned = if encoding.scalars == 0 {
-            function.call1((observations, masks))?
-        } else {
-            function.call1((observations, masks, scalars))?
-        };
-        checks::read(&self.name, &returned, leaves, encoding.actions)
+    pub fn ask(&self, py: Python<'_>, encoding: &Encoding, leaves: &Leaves) -> PyResult<Answers> {
+        ask(self.function.bind(py), &self.name, encoding, leaves)
+    }
+
+    /// The agent in `game`, with `network` as the way to its function.
+    pub fn contestant(&self, game: &AnyGame, network: Arc<dyn OutsideNetwork>) -> Contestant {
+        let Settings { sims, method, style, values_chance } = self.settings;
+        let name = format!("{}:sims={sims}", self.name);
+        Contestant::of_outside(
+            game,
+            &name,
+            Outside { network, values_chance },
+            style,
+            Effort::work(sims),
+            method,
+        )
+    }
+
+    pub fn direct(&self, py: Python<'_>) -> Arc<Direct> {
+        Direct::new(self.function.clone_ref(py), &self.name)
     }
 }
 
@@ -98,10 +107,12 @@ impl PyNetwork {
 
     /// Searches, and gives the index of a legal action. A seed makes the choice repeatable.
     #[pyo3(signature = (state, *, seed = None))]
-    fn act(this: &Bound<'_, Self>, state: PyState, seed: Option<&Object<'_>>) -> PyResult<usize> {
+    fn act(&self, py: Python<'_>, state: PyState, seed: Option<&Object<'_>>) -> PyResult<usize> {
         let mut rng = GameRng::new(convert::seed_or_fresh(seed)?);
-        let mut agent = NetworkAgent::asking_directly(this.clone().unbind().into(), state.rules());
-        Ok(state.index_of(this.py().detach(|| agent.decide(state.rules(), &state.state, &mut rng))?))
+        let direct = self.direct(py);
+        let mut agent = self.contestant(state.rules(), Arc::clone(&direct) as _).spawn().map_err(raise)?;
+        let action = py.detach(|| agent.act(state.rules(), &state.state, &mut rng));
+        Ok(state.index_of(action.map_err(|error| direct.cause(error))?))
     }
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<(Object<'py>, Bound<'py, PyDict>)> {

@@ -63,7 +63,7 @@ pub fn style_keywords(py: Python<'_>, style: PlayStyle, values_chance: bool) -> 
     Ok(keywords)
 }
 
-pub(super) fn check_room(searches: usize, sims: u32) -> PyResult<()> {
+pub fn check_room(searches: usize, sims: u32) -> PyResult<()> {
     if searches * sims as usize <= MAX_SIMULATIONS_AT_ONCE {
         return Ok(());
     }

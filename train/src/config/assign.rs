@@ -8,7 +8,7 @@ use super::keys::TrainingKeys;
 use crate::TrainError;
 
 /// Keys that the config handles itself, since they may be absent.
-const OPTIONAL_KEYS: [&str; 4] = ["games", "minutes", "init", "against"];
+const OPTIONAL_KEYS: [&str; 7] = ["games", "minutes", "init", "against", "data", "mix", "schedule"];
 /// Tables of a config that are read elsewhere.
 const OTHERS_TABLES: [&str; 2] = ["variant", "study"];
 

@@ -6,7 +6,7 @@ use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::GameProfile;
 use evenboard_support::toml_file::TomlFile;
 
-use super::keys::TrainingKeys;
+use super::keys::{NetworkKeys, TrainingKeys};
 use super::recipe::recipe;
 use super::sizing::Sizing;
 use super::{Budget, Config};
@@ -18,6 +18,11 @@ const NARROW_BRANCHING: f64 = 4.0;
 const STUDY_SHARE: f64 = 0.25;
 /// The windows here and in presets are meant for boards of up to this many cells.
 const WINDOW_CELLS: usize = 64;
+/// What a game costs a module cannot be foreseen.
+const MODULE_BUDGET: Budget = Budget::Minutes(10.0);
+/// How often a run reads a data set, and how often it then learns from each position.
+const DATA_PASSES: u64 = 2;
+const DATA_REUSE: f64 = 4.0;
 
 /// What a bot is trained for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +59,31 @@ impl Config {
         shrink_window(&mut config.settings, profile.cells);
         config.sizing = Some(Sizing { usual: config.settings.clone(), budget });
         Ok(config)
+    }
+
+    /// Changes the defaults into those for a module, whose evaluations cost far more than ours and are best in large batches.
+    pub(crate) fn tune_for_module(&mut self) {
+        let TrainingKeys { network, selfplay, learner, .. } = &mut self.settings;
+        *network = NetworkKeys::default();
+        selfplay.round_positions = 2048;
+        selfplay.tch_batch = 256;
+        learner.reuse = 4.0;
+        learner.window_share = 0.25;
+        learner.batch_size = 128;
+        learner.learning_rate = 0.002;
+        learner.value_weight = 2.0;
+        self.budget = MODULE_BUDGET;
+        self.sizing = None;
+    }
+
+    /// Changes the defaults into those for a data set of this many games, none of which goes stale.
+    pub(crate) fn tune_for_data(&mut self, games: u64) -> Result<(), TrainError> {
+        self.settings.learner.window_share = 1.0;
+        self.settings.learner.reuse = DATA_REUSE;
+        if let Some(sizing) = &mut self.sizing {
+            sizing.usual = self.settings.clone();
+        }
+        self.set_budget(Budget::Games(games.saturating_mul(DATA_PASSES)))
     }
 
     /// Changes the settings of self-play into those of a best response.

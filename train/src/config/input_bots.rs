@@ -1,4 +1,4 @@
-//! The bot files that a config names as `init`, as `against` or in `monitor.opponents`.
+//! The bot files that a config names as `init`, as `against` or in `monitor.opponents`, and its `data`.
 //!
 //! In memory their paths are absolute. A run or a study keeps a copy of each, as `inputs/NAME@HASH.bot`, and all that it
 //! writes names the copy. So it can move and be repeated whatever becomes of the original, and holds none of the user's paths.
@@ -6,19 +6,23 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::plumbing::{AgentSpec, is_bot_file};
-use evenboard_agent::{AgentError, Bot, Contestant};
+use evenboard_agent::plumbing::{AgentFile, AgentSpec, is_network_file};
+use evenboard_agent::{AgentError, Contestant};
 use evenboard_env::{Game, Variant};
 pub(crate) use evenboard_eval::study::INPUTS_FOLDER;
 use evenboard_support::files::write_atomically;
 
 use super::Config;
 use crate::TrainError;
+use crate::dataset::Manifest;
 
 const HASH_DIGITS: usize = 8;
 
 /// Those of a config's bot files that can be read, as they were at one moment.
-pub(crate) struct InputBots(Vec<InputBot>);
+pub(crate) struct InputBots {
+    bots: Vec<InputBot>,
+    data: Option<(PathBuf, Manifest)>,
+}
 
 struct InputBot {
     path: PathBuf,
@@ -29,29 +33,44 @@ struct InputBot {
 impl InputBots {
     pub fn read(config: &Config) -> Self {
         let read = |path: PathBuf| {
-            let bot = Bot::load(&path).ok()?;
+            let bot = AgentFile::load(&path).ok()?;
             Some(InputBot { copy_name: copy_name(&path, bot.hash()), bytes: fs::read(&path).ok()?, path })
         };
-        Self(config.bot_files().into_iter().filter_map(read).collect())
+        Self {
+            bots: config.bot_files().into_iter().filter_map(read).collect(),
+            data: config
+                .data
+                .clone()
+                .and_then(|folder| Manifest::read(&folder).ok().map(|manifest| (folder, manifest))),
+        }
     }
 
     /// The config as it is stored: each bot file is named by its copy, from the folder that holds the config.
     pub fn naming_copies(&self, config: &Config) -> Config {
-        config.with_bot_files(|path| {
-            let name = match self.0.iter().find(|input| input.path == path) {
+        let mut stored = config.with_bot_files(|path| {
+            let name = match self.bots.iter().find(|input| input.path == path) {
                 Some(input) => input.copy_name.clone(),
                 None => file_name(path),
             };
             format!("{INPUTS_FOLDER}/{name}").into()
-        })
+        });
+        stored.data = config.data.as_ref().map(|folder| {
+            let name =
+                self.data.as_ref().map_or_else(|| file_name(folder), |(_, manifest)| data_name(manifest));
+            format!("{INPUTS_FOLDER}/{name}").into()
+        });
+        stored
     }
 
     pub fn copy_to(&self, folder: &Path) -> Result<(), TrainError> {
-        for InputBot { copy_name, bytes, .. } in &self.0 {
+        for InputBot { copy_name, bytes, .. } in &self.bots {
             let copy = folder.join(INPUTS_FOLDER).join(copy_name);
             if !fs::read(&copy).is_ok_and(|kept| kept == *bytes) {
                 write_atomically(&copy, bytes)?;
             }
+        }
+        if let Some((original, manifest)) = &self.data {
+            manifest.copy(original, &folder.join(INPUTS_FOLDER).join(data_name(manifest)))?;
         }
         Ok(())
     }
@@ -69,10 +88,14 @@ impl Config {
     /// The config with the files of the `stored` one in place of those that have gone.
     pub(crate) fn with_missing_bots_from(&self, stored: &Self) -> Self {
         let mut stored_files = stored.bot_files().into_iter();
-        self.with_bot_files(|path| match stored_files.next() {
+        let mut config = self.with_bot_files(|path| match stored_files.next() {
             Some(kept) if !path.exists() && is_same_agent(&file_name(path), &file_name(&kept)) => kept,
             _ => path.to_owned(),
-        })
+        });
+        if stored.data.is_some() && self.data.as_ref().is_some_and(|folder| !folder.exists()) {
+            config.data.clone_from(&stored.data);
+        }
+        config
     }
 
     /// Whether the two differ at most in the folders and the weights of their bot files.
@@ -102,7 +125,13 @@ impl Config {
 /// An agent's text, with the path of a bot file taken from `folder` and made absolute.
 pub(super) fn anchored(agent: &str, folder: &Path) -> String {
     let agent = agent.trim();
-    let absolute = bot_path(agent).and_then(|path| std::path::absolute(folder.join(path)).ok());
+    let name = split_agent(agent).0.trim_end();
+    // A built-in name comes before a run's folder.
+    let run = Some(AgentFile::resolve(&folder.join(name))).filter(|file| {
+        *file != folder.join(name) && !AgentSpec::read(name).is_ok_and(|spec| spec.file().is_none())
+    });
+    let file = run.or_else(|| bot_path(agent).map(|path| folder.join(path)));
+    let absolute = file.and_then(|file| std::path::absolute(file).ok());
     absolute.map_or_else(|| agent.to_owned(), |path| format!("{}{}", path.display(), split_agent(agent).1))
 }
 
@@ -132,7 +161,7 @@ pub(super) fn is_same_agent(one: &str, other: &str) -> bool {
 /// An agent's name or path, and its settings with their colon.
 fn split_agent(agent: &str) -> (&str, &str) {
     match agent.rfind(':') {
-        Some(colon) if !is_bot_file(agent) => agent.split_at(colon),
+        Some(colon) if !is_network_file(agent) => agent.split_at(colon),
         _ => (agent, ""),
     }
 }
@@ -140,7 +169,7 @@ fn split_agent(agent: &str) -> (&str, &str) {
 fn bot_path(agent: &str) -> Option<&str> {
     let name = split_agent(agent).0.trim_end();
     // A bot's file may have another extension, or none.
-    let is_file = is_bot_file(name) || AgentSpec::read(name).is_ok_and(|spec| spec.bot_file().is_some());
+    let is_file = is_network_file(name) || AgentSpec::read(name).is_ok_and(|spec| spec.file().is_some());
     is_file.then_some(name)
 }
 
@@ -150,7 +179,13 @@ fn file_name(path: &Path) -> String {
 
 /// A copy of a copy has the same name.
 fn copy_name(path: &Path, hash: &str) -> String {
-    format!("{}@{hash:.HASH_DIGITS$}.bot", stem_and_hash(&file_name(path)).0)
+    let is_onnx = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("onnx"));
+    let extension = if is_onnx { "onnx" } else { "bot" };
+    format!("{}@{hash:.HASH_DIGITS$}.{extension}", stem_and_hash(&file_name(path)).0)
+}
+
+fn data_name(manifest: &Manifest) -> String {
+    format!("data@{}", manifest.hash())
 }
 
 fn stem_and_hash(file_name: &str) -> (&str, Option<&str>) {

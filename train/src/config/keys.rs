@@ -99,7 +99,7 @@ tunables! {
         careless_length: usize = 100, 1..=10_000;
         /// About how many positions a round plays. A round has at least 8 games.
         round_positions: u64 = 4096, 16..=1_000_000;
-        /// With `tch` inference, the games that are played together. All threads advance them, and one pass
+        /// With `tch` inference or a module, the games that are played together. All threads advance them, and one pass
         /// answers them. Give a round at least that many games.
         tch_batch: usize = 32, 1..=4096;
     }

@@ -6,6 +6,7 @@ mod defaults;
 mod input_bots;
 pub(crate) mod keys;
 mod migrations;
+mod mix;
 mod recipe;
 mod resuming;
 mod sizing;
@@ -17,6 +18,7 @@ use assign::flatten;
 pub use budget::Budget;
 use budget::EarlierBudget;
 pub(crate) use defaults::Purpose;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Catalogue, Game, Variant};
 use evenboard_support::mistakes::Mistakes;
 use evenboard_support::names::normalise;
@@ -26,6 +28,7 @@ use input_bots::anchored;
 pub(crate) use input_bots::{INPUTS_FOLDER, InputBots, seat_opponent};
 use keys::TrainingKeys;
 use migrations::{FORMAT_VERSION, GENERATED, is_generated, migrated};
+use mix::Mix;
 pub(crate) use recipe::in_latest_encoding;
 use sizing::Sizing;
 use toml::{Table, Value};
@@ -44,6 +47,11 @@ pub struct Config {
     pub(crate) init: Option<PathBuf>,
     /// The fixed opponent, in a run that learns a best response to it.
     pub(crate) against: Option<String>,
+    /// The folder of the data set, in a run that learns from one.
+    pub(crate) data: Option<PathBuf>,
+    /// The name of the user's module, in a run that trains one.
+    pub(crate) module: Option<String>,
+    pub(crate) mix: Mix,
     pub(crate) settings: TrainingKeys,
     /// How the keys that are not given follow the budget. A stored config has none, since it gives them all.
     sizing: Option<Sizing>,
@@ -54,12 +62,27 @@ pub struct Config {
 /// Configs are equal if their values are, whether those were given or not.
 impl PartialEq for Config {
     fn eq(&self, other: &Self) -> bool {
-        let Self { variant, budget, earlier_budgets, init, against, settings, sizing: _, given: _ } = self;
+        let Self {
+            variant,
+            budget,
+            earlier_budgets,
+            init,
+            against,
+            data,
+            module,
+            mix,
+            settings,
+            sizing: _,
+            given: _,
+        } = self;
         *variant == other.variant
             && *budget == other.budget
             && *earlier_budgets == other.earlier_budgets
             && *init == other.init
             && *against == other.against
+            && *data == other.data
+            && *module == other.module
+            && *mix == other.mix
             && *settings == other.settings
     }
 }
@@ -128,6 +151,9 @@ impl Config {
             earlier_budgets: Vec::new(),
             init: None,
             against: None,
+            data: None,
+            module: None,
+            mix: Mix::default(),
             settings: TrainingKeys::default(),
             sizing: None,
             given: BTreeSet::new(),
@@ -208,6 +234,30 @@ impl Config {
         self.settings.seed
     }
 
+    /// The first key that makes it more than self-play of one variant by our own network, apart from `against`.
+    pub(crate) fn special_key(&self) -> Option<&'static str> {
+        self.data.as_ref().map(|_| "data").or(self.mix.key()).or(self.module.as_ref().map(|_| "module"))
+    }
+
+    /// Refuses keys that do not go together.
+    pub(crate) fn check_sources(&self) -> Result<(), TrainError> {
+        let sources =
+            [self.data.as_ref().map(|_| "data"), self.against.as_ref().map(|_| "against"), self.mix.key()];
+        if let [one, other, ..] = Vec::from_iter(sources.into_iter().flatten())[..] {
+            return Err(TrainError::setting(
+                one,
+                format!("cannot go with `{other}`, since each says which games are played"),
+            ));
+        }
+        if self.module.is_some() && self.init.is_some() {
+            return Err(TrainError::setting(
+                "init",
+                "a module begins with the weights that it has; remove it",
+            ));
+        }
+        Ok(())
+    }
+
     /// A config file with every value in force.
     pub fn to_toml(&self) -> String {
         self.to_table().to_string()
@@ -235,12 +285,26 @@ impl Config {
         if let Some(agent) = &self.against {
             insert("against", agent.as_str().into());
         }
+        if let Some(path) = &self.data {
+            insert("data", path.display().to_string().into());
+        }
+        if let Some(name) = &self.module {
+            insert("module", name.as_str().into());
+        }
+        for (key, items) in self.mix.entries() {
+            insert(key, items.clone().into());
+        }
         table.extend(self.settings.to_table());
         table
     }
 
     fn assign(&mut self, key: &str, value: &Value, folder: &Path) -> Result<(), TrainError> {
         let wrong = |model: Value| TrainError::setting(key, format!("{value} is not {}", kind(&model)));
+        // Empty text clears one.
+        let path = || {
+            let path = value.as_str().ok_or_else(|| wrong("".into()))?;
+            Ok::<_, TrainError>(std::path::absolute(folder.join(path)).ok().filter(|_| !path.is_empty()))
+        };
         match normalise(key).as_str() {
             "games" => match like(&0.into(), value) {
                 Some(Value::Integer(games)) => self.set_budget(Budget::Games(games as u64)),
@@ -259,9 +323,24 @@ impl Config {
                 Ok(())
             }
             "init" => {
-                let path = value.as_str().ok_or_else(|| wrong("".into()))?;
-                // Empty text clears it.
-                self.init = std::path::absolute(folder.join(path)).ok().filter(|_| !path.is_empty());
+                self.init = path()?.as_deref().map(AgentFile::resolve);
+                Ok(())
+            }
+            "data" => {
+                self.data = path()?;
+                Ok(())
+            }
+            "module" => {
+                let name = value.as_str().ok_or_else(|| wrong("".into()))?;
+                self.module = (!name.is_empty()).then(|| name.to_owned());
+                Ok(())
+            }
+            "mix" => {
+                self.mix.mix = Mix::read(key, value)?;
+                Ok(())
+            }
+            "schedule" => {
+                self.mix.schedule = Mix::read(key, value)?;
                 Ok(())
             }
             "against" => {

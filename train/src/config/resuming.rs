@@ -15,8 +15,8 @@ use super::migrations::GENERATED;
 const UPKEEP_TABLES: [&str; 2] = ["checkpoints", "monitor"];
 /// Besides those tables, the keys that may change when a run is resumed.
 const FREE_KEYS: [&str; 4] = ["games", "minutes", "earlier_budgets", "device"];
-/// The keys of a recipe that may name a bot file.
-const BOT_KEYS: [&str; 2] = ["init", "against"];
+/// The keys of a recipe that may name a bot file or a data set.
+const BOT_KEYS: [&str; 3] = ["init", "against", "data"];
 
 impl Config {
     /// The keys that decide what is learned. Bot files are named without their folders.

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use evenboard_agent::Bot;
-use evenboard_eval::plumbing::snapshots_in;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_support::toml_file::TomlFile;
 use evenboard_support::words::path_word;
 
-use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, earlier_final_bots, holds_run};
+use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, earlier_final_bots, holds_run, snapshots_in};
 use crate::{Budget, TrainError};
 
 /// The command that goes on with the run in `folder`, if that holds one.
@@ -22,7 +22,9 @@ pub fn finished_bot(source: &Path) -> Result<Bot, TrainError> {
     if !source.is_dir() {
         return Ok(Bot::load(source)?);
     }
-    let file = source.join(FINAL_BOT_FILE);
+    let file = Some(AgentFile::resolve(source))
+        .filter(|file| file != source)
+        .unwrap_or_else(|| source.join(FINAL_BOT_FILE));
     let folder = path_word(source);
     let bot = file.exists().then(|| Bot::load(&file)).transpose()?;
     Err(TrainError::refused(match (bot, resume_command(source)) {

@@ -12,6 +12,8 @@ mod frontend;
 mod kept_bots;
 mod recipe;
 mod repeating;
+mod seeds;
+mod selfplay;
 mod study;
 mod training;
 
@@ -20,5 +22,7 @@ pub use design::StudyRequest;
 pub use explaining::{ExplainRequest, Explained, run_explain, run_explain_with};
 pub use frontend::Frontend;
 pub use kept_bots::{finished_bot, resume_command, snapshot_bot};
+pub use seeds::{SeedsSummary, run_seeds};
+pub use selfplay::{DataRequest, DataSummary, variant_of_data, write_data};
 pub use study::{PlannedCell, StudyJob, compute_cell};
-pub use training::{RunSummary, TrainRequest, run_folder, run_training};
+pub use training::{RunSummary, TrainRequest, run_folder, run_training, run_training_with};

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::{Bot, Contestant, Effort};
+use evenboard_agent::Contestant;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Catalogue, Game};
-use evenboard_eval::plumbing::{EloPoint, elo_curve, snapshots_in};
-use evenboard_eval::report::write_run_report;
+use evenboard_eval::plumbing::{EloPoint, elo_curve};
+use evenboard_eval::report::{ComparedRun, write_run_report, write_runs_report};
 use evenboard_eval::{Balance, MatchResult, Schedule, VERSION, Verdict, balance, play_match};
 use evenboard_support::lock::moved;
 use evenboard_support::refresh::stand_in_notes;
@@ -16,8 +17,10 @@ use super::folders::numbered_folder;
 use super::repeating::why_not_repeated;
 use super::{ConfigChanges, Frontend};
 use crate::config::{Purpose, seat_opponent};
-use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, holds_run};
-use crate::{Config, Run, TrainError, train};
+use crate::dataset::Manifest;
+use crate::module::ModuleMaker;
+use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, holds_run, snapshots_in, train_any};
+use crate::{Config, Run, TrainError};
 
 /// The arguments of `evenboard train`.
 #[derive(Clone, Debug)]
@@ -75,7 +78,12 @@ impl TrainRequest {
     }
 
     /// The config of a new run: the defaults, then the file, then the changes.
-    fn config<G: Game>(&self, game: &G, catalogue: &Catalogue<G>) -> Result<Config, TrainError> {
+    fn config<G: Game>(
+        &self,
+        game: &G,
+        has_module: bool,
+        catalogue: &Catalogue<G>,
+    ) -> Result<Config, TrainError> {
         let file = self.file(catalogue)?;
         let over = |mut config: Config| -> Result<Config, TrainError> {
             file.iter().try_for_each(|file| config.overlay(file))?;
@@ -84,7 +92,20 @@ impl TrainRequest {
         };
         let given = over(Config::general(game.variant()))?;
         let purpose = if given.against.is_some() { Purpose::BestResponse } else { Purpose::Run };
-        over(Config::defaults(game, purpose, catalogue)?)
+        let mut defaults = Config::defaults(game, purpose, catalogue)?;
+        if has_module {
+            defaults.tune_for_module();
+        }
+        if let Some(folder) = &given.data {
+            defaults.tune_for_data(Manifest::read(folder)?.games())?;
+        }
+        over(defaults)
+    }
+
+    /// The seed that the request or its config gives.
+    pub(super) fn first_seed<G: Game>(&self, catalogue: &Catalogue<G>) -> Result<u64, TrainError> {
+        let request = self.spelled_out(catalogue)?;
+        Ok(request.config(&request.game(catalogue)?, false, catalogue)?.seed())
     }
 
     /// The config of a resumed run. What the request does not give comes from the `stored` config, as does the budget
@@ -131,6 +152,16 @@ pub fn run_training<G: Game>(
     catalogue: &Catalogue<G>,
     frontend: &dyn Frontend,
 ) -> Result<RunSummary, TrainError> {
+    run_training_with(request, None, catalogue, frontend)
+}
+
+/// The same, or with a `module` in place of the bot.
+pub fn run_training_with<G: Game>(
+    request: &TrainRequest,
+    module: Option<ModuleMaker<'_, G>>,
+    catalogue: &Catalogue<G>,
+    frontend: &dyn Frontend,
+) -> Result<RunSummary, TrainError> {
     let request = &request.spelled_out(catalogue)?;
     let game = request.game(catalogue)?;
     let folder = run_folder(request, catalogue)?;
@@ -139,7 +170,7 @@ pub fn run_training<G: Game>(
     let config = if request.resume && holds_run(&folder)? {
         request.resumed_config(&stored_config()?, catalogue)?
     } else {
-        request.config(&game, catalogue)?
+        request.config(&game, module.is_some(), catalogue)?
     };
     if request.resume && !config_file.exists() {
         frontend.note(&format!("{} holds no run yet, so one begins", folder.display()));
@@ -148,18 +179,19 @@ pub fn run_training<G: Game>(
     let mut run =
         Run { resume: request.resume, shipped_bot: catalogue.bot(game.variant()), ..Run::in_folder(&folder) };
     frontend.watch_run(None, &mut run);
-    let trained = train(&game, &config, &run)?;
+    let trained = train_any(&game, &config, &run, Some(catalogue.builder()), module)?;
     drop(run);
     if catalogue.names_file(&request.source)
-        && let Some(note) = why_not_repeated(Path::new(&request.source), &config, &trained.bot)
+        && let AgentFile::Bot(bot) = &trained.file
+        && let Some(note) = why_not_repeated(Path::new(&request.source), &config, bot)
     {
         frontend.note(&note);
     }
     // The run's own copy is the opponent that it trained against, whatever has become of the original.
     let opponent = stored_config()?.against;
 
-    let bot_path = folder.join(FINAL_BOT_FILE).display().to_string();
-    let player = trained.bot.contestant(&game, &bot_path, Effort::work(Bot::DEFAULT_SIMULATIONS))?;
+    let bot_path = folder.join(FINAL_BOT_FILE).with_extension(trained.file.extension()).display().to_string();
+    let player = trained.file.contestant(&game, &bot_path)?;
     let schedule = |label: &str, games: u64, times: usize| {
         frontend.watch_games(label, Schedule::new(games).with_seed(config.seed()), times)
     };
@@ -183,16 +215,30 @@ pub fn run_training<G: Game>(
     if !config_file.exists() {
         return Err(moved(&folder).into());
     }
-    let report = write_run_report(&folder, &trained.bot, &balance, &elo_curve)?;
+    let report = match &trained.file {
+        AgentFile::Bot(bot) => write_run_report(&folder, bot, &balance, &elo_curve)?,
+        AgentFile::Onnx(file) => {
+            let name = "this run".to_owned();
+            let run = ComparedRun {
+                name,
+                folder: &folder,
+                hash: file.hash(),
+                games: trained.games,
+                balance: &balance,
+                curve: &elo_curve,
+            };
+            write_runs_report(&folder, &[run])?
+        }
+    };
     stand_in_notes(&folder).iter().for_each(|note| frontend.note(note));
     Ok(RunSummary {
         variant: game.variant().to_string(),
         run: folder.display().to_string(),
         bot: bot_path,
-        hash: trained.bot.hash().to_owned(),
+        hash: trained.file.hash().to_owned(),
         games: trained.games,
         seconds: trained.seconds,
-        steps: trained.bot.training()["steps"].as_u64(),
+        steps: trained.file.training()["steps"].as_u64(),
         report: report.display().to_string(),
         balance,
         against,
@@ -205,8 +251,7 @@ pub fn run_training<G: Game>(
 /// A snapshot that cannot be played is passed over, since the run's result does not rest on it.
 fn seated_snapshots<G: Game>(game: &G, folder: &Path, frontend: &dyn Frontend) -> Vec<(u64, Contestant<G>)> {
     let seat = |(games, file): (u64, PathBuf)| {
-        let seated =
-            Bot::load(file).and_then(|bot| bot.at_simulations(game, "snapshot", Bot::DEFAULT_SIMULATIONS));
+        let seated = AgentFile::load(file).and_then(|file| file.contestant(game, "snapshot"));
         seated
             .map(|seated| (games, seated))
             .map_err(|error| frontend.note(&format!("{error}; it is not rated")))

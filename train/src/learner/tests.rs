@@ -42,6 +42,7 @@ fn case((variant, layers, [channels, blocks]): (&str, &[usize], [usize; 2])) -> 
             |cells: &CellShape, place| if cells.gaps.contains(&place) { 0 } else { (place % 3) as i8 - 1 };
         let count = actions.len();
         Sample {
+            layout: 0,
             views: 1,
             features: features.into(),
             rows: PolicyRows::new(&architecture)

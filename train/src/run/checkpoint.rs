@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use evenboard_agent::plumbing::cells::CellShape;
-use evenboard_agent::plumbing::{Architecture, Network, PolicyRows, VALUE_OUTPUTS, serialize_tensors};
+use evenboard_agent::plumbing::{Network, PolicyRows, VALUE_OUTPUTS, serialize_tensors};
 use evenboard_env::Game;
 use evenboard_support::format::check_version;
 use safetensors::tensor::TensorView;
@@ -12,10 +12,12 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use super::metrics::Metrics;
-use crate::Config;
-use crate::learner::LearnerState;
+use crate::learner::{Learner, LearnerState};
+use crate::model::Model;
 use crate::replay::{Replay, Sample};
+use crate::setup::{Setup, Student};
 use crate::training_loop::{Counters, Totals, TrainingLoop};
+use crate::{Config, TrainError};
 
 const FORMAT: &str = "evenboard-checkpoint";
 const FORMAT_VERSION: u32 = 1;
@@ -80,30 +82,37 @@ fn checksum<'a>(scalars: &str, tensors: impl IntoIterator<Item = (&'a str, &'a [
 }
 
 pub(super) fn encode<G: Game>(
-    game: &G,
     config: &Config,
     training: &TrainingLoop<'_, G>,
     history: &History,
-) -> Vec<u8> {
+) -> Result<Vec<u8>, TrainError> {
     let samples = &training.replay.samples;
-    let [parameters, means, squares] = training.learner.parameters_and_moments();
     let owners = samples.iter().flat_map(|sample| &sample.owners).map(|owner| owner.cast_unsigned());
     let sizes = samples.iter().flat_map(|sample| [sample.views, sample.features.len(), sample.policy.len()]);
-    let tensors = [
-        ("learner.parameters", floats(&parameters)),
-        ("learner.mean", floats(&means)),
-        ("learner.square", floats(&squares)),
-        ("player.parameters", floats(training.network.parameters())),
+    let mut tensors = match &training.model {
+        Model::Own { learner, network } => {
+            let [parameters, means, squares] = learner.parameters_and_moments();
+            vec![
+                ("learner.parameters", floats(&parameters)),
+                ("learner.mean", floats(&means)),
+                ("learner.square", floats(&squares)),
+                ("player.parameters", floats(network.parameters())),
+            ]
+        }
+        Model::Module { module, .. } => vec![("module.state", (Dtype::U8, module.save()?))],
+    };
+    tensors.extend([
+        ("replay.layouts", (Dtype::U8, samples.iter().map(|sample| sample.layout).collect())),
         ("replay.sizes", (Dtype::U32, sizes.flat_map(|size| (size as u32).to_le_bytes()).collect())),
         ("replay.features", shorts(samples.iter().flat_map(|sample| &sample.features))),
         ("replay.rows", shorts(samples.iter().flat_map(|sample| &sample.rows))),
         ("replay.owners", (Dtype::I8, owners.collect())),
         ("replay.policy", floats(samples.iter().flat_map(|sample| &sample.policy))),
         ("replay.value", floats(samples.iter().flat_map(|sample| &sample.value))),
-    ];
+    ]);
     let scalars = Scalars {
-        encoding_version: game.encoding().version,
-        steps: training.learner.steps,
+        encoding_version: training.setup.game.encoding().version,
+        steps: training.model.steps(),
         counters: training.counters.clone(),
         totals: training.totals.clone(),
         history: history.clone(),
@@ -123,14 +132,13 @@ pub(super) fn encode<G: Game>(
                 .expect("the data fits its shape"),
         )
     });
-    serialize_tensors(views, metadata)
+    Ok(serialize_tensors(views, metadata))
 }
 
 pub(super) fn decode<'a, G: Game>(
     bytes: &[u8],
-    game: &'a G,
-    config: &'a Config,
-    architecture: &Architecture,
+    setup: &'a Setup<G>,
+    config: &Config,
 ) -> Result<Restored<'a, G>, Unusable> {
     let unreadable = |_| Unusable::from("it is cut short, or is no checkpoint");
     let metadata =
@@ -148,10 +156,31 @@ pub(super) fn decode<'a, G: Game>(
     }
     let scalars: Scalars = serde_json::from_str(text("state")).map_err(|_| "its state cannot be read")?;
     config.check_can_resume_recipe(&scalars.recipe).map_err(Unusable::Refused)?;
+    let mut training = TrainingLoop::new(setup, decode_model(&tensors, setup, &scalars)?);
+    training.replay = decode_replay(&tensors, setup).ok_or("its replay is inconsistent")?;
+    training.counters = scalars.counters;
+    training.totals = scalars.totals;
+    Ok(Restored { training, history: scalars.history, config: config.of_recipe(&scalars.recipe) })
+}
+
+fn decode_model<G: Game>(
+    tensors: &SafeTensors<'_>,
+    setup: &Setup<G>,
+    scalars: &Scalars,
+) -> Result<Model, Unusable> {
+    let steps = scalars.steps;
+    let architecture = match &setup.student {
+        Student::Own(architecture) => architecture,
+        Student::Module(module) => {
+            let state = tensors.tensor("module.state").map_err(|_| "it has no module")?;
+            module.load(state.data()).map_err(|error| Unusable::Refused(error.to_string()))?;
+            return Ok(Model::Module { module: Arc::clone(module), steps });
+        }
+    };
     let parameters = |name: &str| {
-        let values: Vec<f32> = values(&tensors, name, f32::from_le_bytes).collect();
+        let values: Vec<f32> = values(tensors, name, f32::from_le_bytes).collect();
         let fits = values.len() == architecture.parameter_len()
-            && scalars.encoding_version == game.encoding().version;
+            && scalars.encoding_version == setup.game.encoding().version;
         fits.then_some(values).ok_or_else(|| {
             Unusable::Refused(
                 "it is of another network than the config describes; undo the config's change".into(),
@@ -163,14 +192,9 @@ pub(super) fn decode<'a, G: Game>(
             .map(|values| Network::new(architecture.clone(), |room| room.copy_from_slice(&values)))
     };
     let moments = [parameters("learner.mean")?, parameters("learner.square")?];
-    let learner = LearnerState { network: network("learner.parameters")?, moments, steps: scalars.steps };
-    let mut training =
-        TrainingLoop::new(game, &config.settings, Arc::new(network("player.parameters")?), learner);
-    let parts = PolicyRows::per_action(&game.encoding(), architecture);
-    training.replay = decode_replay(&tensors, architecture, parts).ok_or("its replay is inconsistent")?;
-    training.counters = scalars.counters;
-    training.totals = scalars.totals;
-    Ok(Restored { training, history: scalars.history, config: config.of_recipe(&scalars.recipe) })
+    let learner = LearnerState { network: network("learner.parameters")?, moments, steps };
+    let network = Arc::new(network("player.parameters")?);
+    Ok(Model::Own { learner: Learner::new(learner, &setup.settings), network })
 }
 
 /// A missing tensor reads as empty, which the callers' length checks then refuse.
@@ -182,26 +206,35 @@ fn values<'a, T, const N: usize>(
     tensors.tensor(name).map_or(&[][..], |view| view.data()).as_chunks().0.iter().copied().map(read)
 }
 
-fn decode_replay(tensors: &SafeTensors<'_>, architecture: &Architecture, parts: usize) -> Option<Replay> {
+fn decode_replay<G: Game>(tensors: &SafeTensors<'_>, setup: &Setup<G>) -> Option<Replay> {
     fn take<T>(values: impl Iterator<Item = T>, count: usize) -> Option<Box<[T]>> {
         Some(values.take(count).collect::<Box<[T]>>()).filter(|taken| taken.len() == count)
     }
     let below = |bound: usize| move |index: &u16| usize::from(*index) < bound;
     let sizes: Vec<_> =
         values(tensors, "replay.sizes", u32::from_le_bytes).map(|size| size as usize).collect();
-    let mut features =
-        values(tensors, "replay.features", u16::from_le_bytes).take_while(below(architecture.inputs));
-    let mut rows =
-        values(tensors, "replay.rows", u16::from_le_bytes).take_while(below(architecture.policy_rows));
+    let mut layouts = values(tensors, "replay.layouts", u8::from_le_bytes);
+    let [mut features, mut rows] =
+        ["replay.features", "replay.rows"].map(|name| values(tensors, name, u16::from_le_bytes));
     let mut owners = values(tensors, "replay.owners", i8::from_le_bytes);
-    let area = architecture.cells.as_ref().map_or(0, CellShape::area);
     let [mut policy, mut value] =
         ["replay.policy", "replay.value"].map(|name| values(tensors, name, f32::from_le_bytes));
+    let encoding = setup.game.encoding();
     let sample = |&[views, feature_count, actions]: &[usize; 3]| {
+        // A checkpoint without layouts has only the run's own.
+        let layout =
+            Some(layouts.next().unwrap_or(0)).filter(|&own| usize::from(own) < setup.variants.layouts())?;
+        let architecture = setup.architecture(layout);
+        let inputs = architecture.map_or(encoding.observation_len(), |own| own.inputs);
+        let policy_rows = architecture.map_or(encoding.actions, |own| own.policy_rows);
+        let parts = architecture.map_or(1, |own| PolicyRows::per_action(&encoding, own));
+        let area = architecture.and_then(|own| own.cells.as_ref()).map_or(0, CellShape::area);
+        let row_count = views.checked_mul(actions)?.checked_mul(parts)?;
         Some(Sample {
+            layout,
             views: Some(views).filter(|&views| views > 0)?,
-            features: take(&mut features, feature_count)?,
-            rows: take(&mut rows, views.checked_mul(actions)?.checked_mul(parts)?)?,
+            features: take(features.by_ref().take_while(below(inputs)), feature_count)?,
+            rows: take(rows.by_ref().take_while(below(policy_rows)), row_count)?,
             owners: take(&mut owners, views.checked_mul(area)?)?,
             policy: take(&mut policy, actions)?,
             value: take(&mut value, VALUE_OUTPUTS)?[..].try_into().ok()?,

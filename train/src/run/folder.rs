@@ -3,10 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::{Bot, Precision};
+use evenboard_agent::Precision;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::Variant;
-use evenboard_eval::plumbing::{snapshot_file, snapshots_in};
-use evenboard_support::files::{DRAFT_PREFIX, names_in, read_text, write_atomically, write_error};
+use evenboard_eval::plumbing::snapshot_file;
+use evenboard_support::files::{
+    DRAFT_PREFIX, names_in, read_bytes, read_text, write_atomically, write_error,
+};
 use evenboard_support::in_use::is_in_use;
 use evenboard_support::lock::{FolderLock, LOCK_FILE, Obstacle};
 use evenboard_support::refresh::{latest, refresh};
@@ -21,6 +24,10 @@ use crate::{Budget, Config, TrainError};
 pub const CONFIG_FILE: &str = "config.toml";
 /// The name of a finished run's bot.
 pub const FINAL_BOT_FILE: &str = "final.bot";
+/// What a module saved at the end of its run.
+const FINAL_STATE_FILE: &str = "final.state";
+const MAX_STATE_BYTES: u64 = 32 << 30;
+const SNAPSHOT_PREFIX: &str = "snapshot-";
 const METRICS_FILE: &str = "metrics.jsonl";
 const MAX_METRICS_BYTES: u64 = 16 << 20;
 const EARLIER_FINAL_PREFIX: &str = "final-";
@@ -42,11 +49,22 @@ pub(crate) fn holds_run(folder: &Path) -> Result<bool, TrainError> {
 
 /// The bots that a run finished with before it was extended, each with its games.
 pub(crate) fn earlier_final_bots(folder: &Path) -> Vec<(u64, PathBuf)> {
+    numbered_players(folder, EARLIER_FINAL_PREFIX)
+}
+
+/// The bots or ONNX networks that a run kept on its way, each with its games, the earliest first.
+pub(crate) fn snapshots_in(folder: &Path) -> Vec<(u64, PathBuf)> {
+    numbered_players(folder, SNAPSHOT_PREFIX)
+}
+
+fn numbered_players(folder: &Path, prefix: &str) -> Vec<(u64, PathBuf)> {
     let read = |name: &String| {
-        let games = name.strip_prefix(EARLIER_FINAL_PREFIX)?.strip_suffix(".bot")?.parse().ok()?;
-        Some((games, folder.join(name)))
+        let (games, extension) = name.strip_prefix(prefix)?.split_once('.')?;
+        Some((games.parse().ok()?, folder.join(name))).filter(|_| AgentFile::EXTENSIONS.contains(&extension))
     };
-    names_in(folder).iter().filter_map(read).collect()
+    let mut players: Vec<_> = names_in(folder).iter().filter_map(read).collect();
+    players.sort();
+    players
 }
 
 pub(super) struct Folder {
@@ -90,34 +108,43 @@ impl Folder {
         self.stored.as_ref().map(Config::budget)
     }
 
-    pub fn final_bot(&self) -> Option<Bot> {
-        Bot::load(self.path.join(FINAL_BOT_FILE)).ok()
+    pub fn final_bot(&self) -> Option<AgentFile> {
+        AgentFile::load(&self.path).ok()
     }
 
     /// The latest bot that the run has kept, which says what it learned by.
-    pub fn latest_bot(&self) -> Option<Bot> {
-        self.final_bot().or_else(|| Bot::load(snapshots_in(&self.path).pop()?.1).ok())
+    pub fn latest_bot(&self) -> Option<AgentFile> {
+        self.final_bot().or_else(|| AgentFile::load(snapshots_in(&self.path).pop()?.1).ok())
     }
 
-    pub fn write_final_bot(&self, bot: &Bot) -> Result<(), TrainError> {
+    pub fn write_final_bot(&self, bot: &AgentFile) -> Result<(), TrainError> {
         self.check_in_place()?;
-        Ok(bot.save(self.path.join(FINAL_BOT_FILE), Precision::Full)?)
+        Ok(bot.save_as(&self.path.join(FINAL_BOT_FILE), Precision::Full)?)
+    }
+
+    pub fn final_state(&self) -> Option<Vec<u8>> {
+        read_bytes(&self.path.join(FINAL_STATE_FILE), MAX_STATE_BYTES).ok()
+    }
+
+    pub fn write_final_state(&self, state: &[u8]) -> Result<(), TrainError> {
+        self.check_in_place()?;
+        Ok(write_atomically(&self.path.join(FINAL_STATE_FILE), state)?)
     }
 
     /// Copies the final bot, if there is one, to a name that the end of an extension does not replace.
     pub fn keep_final_bot(&self) -> Result<(), TrainError> {
         let Some(bot) = self.final_bot() else { return Ok(()) };
         let games = bot.training()["games"].as_u64().unwrap_or_default();
-        let file = self.path.join(format!("{EARLIER_FINAL_PREFIX}{games:010}.bot"));
+        let file = self.path.join(format!("{EARLIER_FINAL_PREFIX}{games:010}.{}", bot.extension()));
         if !file.exists() {
-            bot.save(file, Precision::Full)?;
+            bot.save_as(&file, Precision::Full)?;
         }
         Ok(())
     }
 
-    pub fn write_snapshot(&self, games: u64, bot: &Bot) -> Result<(), TrainError> {
+    pub fn write_snapshot(&self, games: u64, bot: &AgentFile) -> Result<(), TrainError> {
         self.check_in_place()?;
-        Ok(bot.save(snapshot_file(&self.path, games), Precision::Half)?)
+        Ok(bot.save_as(&snapshot_file(&self.path, games), Precision::Half)?)
     }
 
     /// Writes the config, and copies of the bots that it names.

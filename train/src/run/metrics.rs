@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::selfplay::Bin;
 use crate::training_loop::{Counters, Totals};
 
 const FORMAT_VERSION: u32 = 1;
@@ -29,6 +30,16 @@ pub(crate) struct Metrics {
     pub value_loss: Option<f64>,
     pub material_loss: Option<f64>,
     pub owner_loss: Option<f64>,
+    /// Of the network's own policy, in nats.
+    pub policy_entropy: Option<f64>,
+    /// The Kullback-Leibler divergence of the search's policy from that, in nats.
+    pub search_distance: Option<f64>,
+    /// How far the network's expected scores are from the scores that followed, over ten bins.
+    pub calibration_error: Option<f64>,
+    /// Those bins.
+    pub calibration: Vec<Bin>,
+    /// Of the games that were played out after a side could have resigned, the share that it did not lose.
+    pub wrong_resignations: Option<f64>,
     pub white_score: Option<f64>,
     pub draw_rate: Option<f64>,
     pub mean_length: Option<f64>,
@@ -64,6 +75,11 @@ impl Metrics {
             value_loss: ratio(totals.losses.value, steps),
             material_loss: ratio(totals.losses.material, steps),
             owner_loss: ratio(totals.losses.owner, steps).filter(|&loss| loss > 0.0),
+            policy_entropy: totals.diagnostics.policy_entropy(),
+            search_distance: totals.diagnostics.search_distance(),
+            calibration_error: totals.diagnostics.calibration_error(),
+            calibration: totals.diagnostics.calibration(),
+            wrong_resignations: totals.diagnostics.wrong_resignations(),
             white_score: ratio(white + draws / 2.0, games),
             draw_rate: ratio(draws, games),
             mean_length: ratio(totals.actions as f64, games),
@@ -82,6 +98,10 @@ impl Metrics {
             ("loss/material", self.material_loss),
             ("loss/owner", self.owner_loss),
             ("learner/learning_rate", Some(self.learning_rate)),
+            ("network/policy_entropy", self.policy_entropy),
+            ("network/search_distance", self.search_distance),
+            ("network/calibration_error", self.calibration_error),
+            ("selfplay/wrong_resignations", self.wrong_resignations),
             ("selfplay/white_score", self.white_score),
             ("selfplay/draw_rate", self.draw_rate),
             ("selfplay/mean_length", self.mean_length),

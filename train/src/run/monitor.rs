@@ -1,6 +1,6 @@
 //! Short matches against baselines, to watch a run by.
 
-use evenboard_agent::{AgentError, Bot, Contestant, Effort};
+use evenboard_agent::{AgentError, Contestant};
 use evenboard_env::{Game, Variant};
 use evenboard_eval::plumbing::longest_opening;
 use evenboard_eval::{Schedule, play_match};
@@ -45,10 +45,9 @@ impl<G: Game> Monitor<G> {
         })
     }
 
-    pub fn check(&self, game: &G, bot: &Bot) -> Result<Vec<BaselineScore>, TrainError> {
-        let bot = bot.contestant(game, "bot", Effort::work(Bot::DEFAULT_SIMULATIONS))?;
+    pub fn check(&self, game: &G, bot: &Contestant<G>) -> Result<Vec<BaselineScore>, TrainError> {
         let score = |opponent: &Contestant<G>| {
-            let result = play_match(game, &bot, opponent, &self.schedule, None)?;
+            let result = play_match(game, bot, opponent, &self.schedule, None)?;
             Ok(BaselineScore {
                 agent: opponent.name().to_owned(),
                 games: result.games,

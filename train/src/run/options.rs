@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use evenboard_agent::Bot;
+use evenboard_agent::plumbing::AgentFile;
 
 type OnProgress = dyn Fn(&Progress) + Send + Sync;
 type OnWarning = dyn Fn(&str) + Send + Sync;
@@ -86,5 +87,12 @@ pub struct Trained {
     /// Self-play games played.
     pub games: u64,
     /// Seconds taken, however often it was resumed.
+    pub seconds: f64,
+}
+
+/// The same for a run that may be of a module.
+pub(crate) struct Finished {
+    pub file: AgentFile,
+    pub games: u64,
     pub seconds: f64,
 }

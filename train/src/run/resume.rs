@@ -5,41 +5,40 @@ use evenboard_support::files::read_bytes;
 
 use super::checkpoint::{self, History, Restored, Unusable};
 use super::folder::{CONFIG_FILE, FINAL_BOT_FILE, Folder};
-use super::options::{Run, Trained};
-use crate::first_network::architecture;
+use super::options::{Finished, Run};
+use crate::setup::Setup;
 use crate::training_loop::{Totals, learning_rate};
 use crate::{Budget, Config, TrainError};
 
 const MAX_CHECKPOINT_BYTES: u64 = 32 << 30;
 
 /// The run's result and the config that led to it, if it is finished and `config` asks for no more.
-pub(super) fn finished_before(folder: &Folder, config: &Config) -> Option<(Trained, Config)> {
+pub(super) fn finished_before(folder: &Folder, config: &Config) -> Option<(Finished, Config)> {
     let bot = folder.final_bot()?;
     let earlier = config.of_recipe(&bot.training()["config"])?;
     config.check_can_resume(&earlier).ok().filter(|()| earlier.budget() == config.budget())?;
     let latest = folder.checkpointed_games().unwrap_or(0);
     let games = bot.training()["games"].as_u64().filter(|&games| games >= latest)?;
     let seconds = bot.training()["seconds"].as_f64()?;
-    Some((Trained { bot, games, seconds }, earlier))
+    Some((Finished { file: bot, games, seconds }, earlier))
 }
 
 /// Goes on from the last checkpoint that is whole.
 pub(super) fn restore<'a, G: Game>(
     folder: &Folder,
-    game: &'a G,
-    config: &'a Config,
+    setup: &'a Setup<G>,
+    config: &Config,
     run: &Run,
 ) -> Result<Option<Restored<'a, G>>, TrainError> {
     if let Some(bot) = folder.latest_bot() {
         let refuse = |reason| TrainError::Folder { path: folder.path.join(CONFIG_FILE), reason };
         config.check_can_resume_recipe(&bot.training()["config"]).map_err(refuse)?;
     }
-    let architecture = architecture(game, &config.settings)?;
     for path in folder.checkpoints().into_iter().rev() {
         let refuse = |reason: String| TrainError::Folder { path: path.clone(), reason };
         let bytes = read_bytes(&path, MAX_CHECKPOINT_BYTES)
             .map_err(|error| refuse(format!("cannot be read: {error}")))?;
-        match checkpoint::decode(&bytes, game, config, &architecture) {
+        match checkpoint::decode(&bytes, setup, config) {
             Ok(mut restored) => {
                 let games = restored.training.counters.games;
                 check_budget(folder, config, games, &restored.history, run)?;

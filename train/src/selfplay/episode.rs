@@ -6,10 +6,12 @@ use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
 use evenboard_eval::plumbing::fitted_opening;
 use rand::RngExt;
 
+use super::diagnostics::Notes;
 use super::lead_in::LeadIn;
-use super::moment::Moment;
+use super::moment::{Moment, PlayedGame};
 use super::opponent::Opponent;
-use crate::config::keys::{SelfPlayKeys, TrainingKeys};
+use super::targets::set_targets;
+use crate::config::keys::{SelfPlayKeys, TargetKeys, TrainingKeys};
 
 /// These games are played to the end, so that the bot learns to finish, and sees what it wrongly gave up.
 const PLAYED_OUT_SHARE: f64 = 0.1;
@@ -26,16 +28,17 @@ struct Careless {
 }
 
 pub(super) struct Episode<G: Game> {
-    pub state: G::State,
-    pub moments: Vec<Moment<G::State>>,
+    number: u64,
+    state: G::State,
+    moments: Vec<Moment<G::State>>,
     /// Actions so far, chance included.
-    pub length: usize,
+    length: usize,
     pub search: Search<G>,
     searching: bool,
     is_cheap: bool,
     may_resign: bool,
     /// The chances for White in a game that was resigned.
-    pub resigned: Option<Wdl>,
+    resigned: Option<Wdl>,
     lead_in: Option<LeadIn<G::State>>,
     careless: Option<Careless>,
     opponent: Option<Opponent<G>>,
@@ -43,6 +46,7 @@ pub(super) struct Episode<G: Game> {
     choices: GameRng,
     scratch: Vec<Action>,
     policy: Vec<f32>,
+    notes: Notes,
 }
 
 impl<G: Game> Episode<G> {
@@ -65,6 +69,7 @@ impl<G: Game> Episode<G> {
         let lead_in = branches.then(|| LeadIn::new(state.clone(), length));
         let (moments, scratch, policy) = Default::default();
         Self {
+            number,
             state,
             moments,
             length,
@@ -80,6 +85,7 @@ impl<G: Game> Episode<G> {
             choices,
             scratch,
             policy,
+            notes: Notes::default(),
         }
     }
 
@@ -117,16 +123,16 @@ impl<G: Game> Episode<G> {
                 Turn::Over(_) => return Ok(false),
                 Turn::Chance => {
                     if values_chance && self.lead_in.is_none() {
-                        self.moments.push(Moment::of_value(self.state.clone(), None));
+                        self.moments.push(Moment::of_value(self.state.clone(), self.length, None));
                     }
                     let outcome = game.random_action(&self.state, &mut self.dice, &mut self.scratch);
                     self.play(game, outcome);
                 }
                 Turn::Player(player) => {
-                    match self.opponent.as_mut().filter(|opponent| opponent.side == player) {
+                    match self.opponent.as_mut().filter(|opponent| opponent.side != Some(!player)) {
                         Some(opponent) => {
                             let action = opponent.agent.act(game, &self.state, &mut self.choices)?;
-                            self.moments.push(Moment::of_value(self.state.clone(), None));
+                            self.moments.extend(opponent.moment(game, &self.state, self.length, action));
                             self.play(game, action);
                         }
                         None => self.begin_search(game, &settings.selfplay),
@@ -173,8 +179,23 @@ impl<G: Game> Episode<G> {
         self.search.run(game, evaluator, &mut self.choices);
     }
 
+    /// The game that is over, with `shaping` of its value targets taken from material.
+    pub fn finish(mut self, game: &G, targets: &TargetKeys, shaping: f32) -> PlayedGame<G::State> {
+        let (outcome, result) = self.result(game);
+        set_targets(game, &mut self.moments, &self.state, result, targets, shaping);
+        PlayedGame {
+            number: self.number,
+            outcome,
+            length: self.length,
+            evaluations: self.search.evaluations(),
+            end: self.state,
+            moments: self.moments,
+            diagnostics: self.notes.finish(outcome),
+        }
+    }
+
     /// How a finished game came out, and White's chances at its end.
-    pub fn result(&self, game: &G) -> (Outcome, Wdl) {
+    fn result(&self, game: &G) -> (Outcome, Wdl) {
         let outcome = game.turn(&self.state).outcome().unwrap_or_else(|| {
             if self.resigned.is_some_and(|wdl| wdl.score() > 0.5) { Outcome::White } else { Outcome::Black }
         });
@@ -194,19 +215,25 @@ impl<G: Game> Episode<G> {
         let keys = &settings.selfplay;
         if keys.side_visits > 0 && self.opponent.is_none() {
             let side_lines = self.search.side_lines(game, self.search.best_action(), keys.side_visits);
-            self.moments.extend(side_lines.map(|(state, value)| Moment::side_line(state.clone(), value)));
+            self.moments.extend(
+                side_lines.map(|(state, value)| Moment::side_line(state.clone(), self.length + 1, value)),
+            );
         }
         let is_decided = f64::from(value.score().min(1.0 - value.score())) < keys.resign_below;
-        if self.may_resign && is_decided && self.choices.random_bool(RESIGN_RATE) {
-            self.resigned =
-                Some(if game.mover(&self.state) == Player::White { value } else { value.flipped() });
+        let mover = game.mover(&self.state);
+        if is_decided && !self.may_resign && self.opponent.is_none() {
+            self.notes.hopeless.get_or_insert(if value.score() < 0.5 { mover } else { !mover });
         }
+        if self.may_resign && is_decided && self.choices.random_bool(RESIGN_RATE) {
+            self.resigned = Some(if mover == Player::White { value } else { value.flipped() });
+        }
+        let mut visits = Box::default();
         let (actions, policy) = if self.is_cheap && !keys.cheap_policy {
             Default::default()
         } else if let [win] = *self.search.actions() {
             // The search lists only one action that is sure to win, but the policy must learn to tell such apart.
             let actions = game.actions(&self.state);
-            let won = Some(Outcome::win(game.mover(&self.state)));
+            let won = Some(Outcome::win(mover));
             let wins = |&action: &Action| {
                 action == win || game.turn(&game.after(&self.state, action)).outcome() == won
             };
@@ -215,17 +242,28 @@ impl<G: Game> Episode<G> {
             (actions, policy)
         } else {
             self.search.improved_policy(settings.targets.prior_weight as f32, &mut self.policy);
+            visits = self.search.visits().collect();
+            if let Some(prior) = self.search.prior().filter(|_| !self.is_cheap) {
+                self.notes.add_decision(mover, prior, &self.policy);
+            }
             (self.search.actions().to_vec(), self.policy[..].into())
         };
+        if strayed {
+            self.notes.forget_forecasts();
+        }
         self.moments.push(Moment {
             actions,
             policy,
+            visits,
             strayed,
-            ..Moment::of_value(self.state.clone(), Some(value))
+            ..Moment::of_value(self.state.clone(), self.length, Some(value))
         });
     }
 
     fn play(&mut self, game: &G, action: Action) {
+        if let Some(moment) = self.moments.last_mut().filter(|moment| moment.ply == self.length) {
+            moment.played = Some(action);
+        }
         game.apply(&mut self.state, action);
         self.length += 1;
     }

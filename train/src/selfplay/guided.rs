@@ -8,7 +8,7 @@ use evenboard_env::{Action, Game, Outcome};
 use evenboard_support::names::normalise;
 
 use super::episode::Episode;
-use super::targets::valued;
+use super::moment::PlayedGame;
 use crate::config::keys::TrainingKeys;
 use crate::{Config, TrainError};
 
@@ -16,11 +16,10 @@ use crate::{Config, TrainError};
 const IDLE_KEYS: [&str; 2] = ["selfplay.round_positions", "selfplay.tch_batch"];
 
 /// How the games are played and their targets worked out.
-pub struct GuidedRules(TrainingKeys);
+pub struct GuidedRules(pub(super) TrainingKeys);
 
 /// One game under way.
 pub struct GuidedGame<G: Game> {
-    number: u64,
     episode: Episode<G>,
     values_chance: bool,
 }
@@ -50,6 +49,11 @@ impl GuidedRules {
     /// out, since it is tuned for our own network.
     pub fn new<G: Game>(game: &G, seed: u64, assignments: &[String]) -> Result<Self, TrainError> {
         let mut config = Config::general(game.variant());
+        config.settings.seed = seed;
+        Self::over(config, assignments)
+    }
+
+    pub(super) fn over(mut config: Config, assignments: &[String]) -> Result<Self, TrainError> {
         for assignment in assignments {
             let key = assignment.split('=').next().unwrap_or_default().trim();
             let name = normalise(key);
@@ -61,7 +65,7 @@ impl GuidedRules {
             }
             config.set(assignment)?;
         }
-        Ok(Self(TrainingKeys { seed, ..config.settings }))
+        Ok(Self(config.settings))
     }
 
     /// The most simulations in one decision.
@@ -74,7 +78,7 @@ impl<G: Game> GuidedGame<G> {
     /// The game with this number, for the answers of this kind of evaluator.
     pub fn new(game: &G, rules: &GuidedRules, number: u64, evaluator: &impl Evaluator<G>) -> Self {
         let episode = Episode::new(game, &rules.0, number, Search::new(evaluator));
-        Self { number, episode, values_chance: evaluator.values_chance() }
+        Self { episode, values_chance: evaluator.values_chance() }
     }
 
     /// Takes in the last answer and plays on. True if there is a new query, false if the game is over.
@@ -89,24 +93,28 @@ impl<G: Game> GuidedGame<G> {
     }
 
     pub fn finish(self, game: &G, GuidedRules(keys): &GuidedRules) -> Lessons<G::State> {
-        let (outcome, result) = self.episode.result(game);
-        let Episode { state: end, moments, length, search, .. } = self.episode;
+        Lessons::new(game, self.episode.finish(game, &keys.targets, keys.targets.shaping as f32), keys)
+    }
+}
+
+impl<S> Lessons<S> {
+    pub(super) fn new<G: Game<State = S>>(game: &G, played: PlayedGame<S>, keys: &TrainingKeys) -> Self {
+        let PlayedGame { number, outcome, length, evaluations, moments, .. } = played;
         let symmetries = if keys.targets.symmetries { game.symmetries() } else { 0 };
         let mut lessons = Vec::new();
-        for (moment, [win, draw, loss, _]) in
-            valued(game, moments, &end, result, &keys.targets, keys.targets.shaping as f32)
-        {
+        for moment in moments {
+            let [win, draw, loss, _] = moment.target;
             let chances = Wdl { win, draw, loss };
             let policy: Vec<_> = moment.actions.into_iter().zip(moment.policy).collect();
-            for symmetry in (0..symmetries).rev() {
-                if let Some(state) = game.map_state(&moment.state, symmetry) {
-                    let mapped = |&(action, share)| (game.map_action(&moment.state, action, symmetry), share);
-                    lessons.push(Lesson { state, policy: policy.iter().map(mapped).collect(), chances });
-                }
-            }
+            let image = |symmetry| {
+                let state = game.map_state(&moment.state, symmetry)?;
+                let mapped = |&(action, share)| (game.map_action(&moment.state, action, symmetry), share);
+                Some(Lesson { state, policy: policy.iter().map(mapped).collect(), chances })
+            };
+            let images: Vec<_> = (0..symmetries).filter_map(image).collect();
             lessons.push(Lesson { state: moment.state, policy, chances });
+            lessons.extend(images);
         }
-        lessons.reverse();
-        Lessons { number: self.number, outcome, length, evaluations: search.evaluations(), lessons }
+        Self { number, outcome, length, evaluations, lessons }
     }
 }

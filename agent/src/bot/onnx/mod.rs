@@ -9,13 +9,15 @@ mod proto;
 use evenboard_env::Game;
 use prost::Message;
 use proto::{Element, Entry, Graph, Model, OperatorSet};
+pub(super) use proto::{Envelope, Interface};
 
 use super::Bot;
-use crate::AgentError;
 use crate::network::cells::CellTensors;
 use crate::network::{Architecture, Network};
+use crate::{AgentError, PlayStyle};
 
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT: &str = "evenboard-onnx";
+pub(super) const FORMAT_VERSION: u32 = 1;
 // Old enough for any runtime in use.
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
@@ -28,27 +30,47 @@ impl Bot {
     pub fn to_onnx<G: Game>(&self, game: &G) -> Result<Vec<u8>, AgentError> {
         let game = &self.in_own_encoding(game);
         let network = self.network_for(game)?;
-        let metadata = [
-            ("format", "evenboard-onnx".to_owned()),
-            ("format_version", FORMAT_VERSION.to_string()),
-            ("variant", self.variant.clone()),
-            ("encoding_version", game.encoding().version.to_string()),
-            ("hash", self.hash.clone()),
-        ];
+        let mut metadata = metadata(game, &self.variant, self.style, network.architecture().values_chance);
+        metadata.push(("hash", self.hash.clone()));
         let model = Model {
             ir_version: IR_VERSION,
             producer_name: "evenboard".to_owned(),
             producer_version: env!("CARGO_PKG_VERSION").to_owned(),
             graph: graph_of(&network, game),
             opset_import: vec![OperatorSet { version: OPSET }],
-            metadata_props: (metadata
-                .into_iter()
-                .chain(game.variant().spec().rules_text().map(|rules| ("rules", rules.to_owned()))))
-            .map(|(key, value)| Entry { key: key.to_owned(), value })
-            .collect(),
+            metadata_props: entries(metadata),
         };
         Ok(model.encode_to_vec())
     }
+}
+
+/// What a file says of a network that was trained on `variant`, and that reads `game` in its present encoding.
+pub(super) fn metadata<G: Game>(
+    game: &G,
+    variant: &str,
+    style: PlayStyle,
+    values_chance: bool,
+) -> Vec<(&'static str, String)> {
+    let mut metadata = vec![
+        ("format", FORMAT.to_owned()),
+        ("format_version", FORMAT_VERSION.to_string()),
+        ("variant", variant.to_owned()),
+        ("encoding_version", game.encoding().version.to_string()),
+        ("fingerprint", game.encoding().fingerprint.to_string()),
+        ("play", serde_json::to_string(&style).expect("plain numbers")),
+        ("values_chance", values_chance.to_string()),
+    ];
+    metadata.extend(game.variant().spec().rules_text().map(|rules| ("rules", rules.to_owned())));
+    metadata
+}
+
+/// What adds the metadata to any file that it is appended to, since protocol buffers merge when they are joined.
+pub(super) fn metadata_suffix(metadata: Vec<(&str, String)>) -> Vec<u8> {
+    Envelope { graph: Vec::new(), metadata_props: entries(metadata) }.encode_to_vec()
+}
+
+fn entries(metadata: Vec<(&str, String)>) -> Vec<Entry> {
+    metadata.into_iter().map(|(key, value)| Entry { key: key.to_owned(), value }).collect()
 }
 
 fn graph_of<G: Game>(network: &Network, game: &G) -> Graph {

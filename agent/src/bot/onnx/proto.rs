@@ -1,4 +1,4 @@
-//! The messages of ONNX's protobuf schema that we write, with only the fields that we set.
+//! The messages of ONNX's protobuf schema that we write or read, with only the fields that we use.
 
 use prost::Message;
 
@@ -28,6 +28,36 @@ pub(super) struct Model {
     pub metadata_props: Vec<Entry>,
 }
 
+/// Any model, with its graph left unread.
+#[derive(Message)]
+pub(in crate::bot) struct Envelope {
+    #[prost(bytes = "vec", tag = "7")]
+    pub graph: Vec<u8>,
+    #[prost(message, repeated, tag = "14")]
+    pub metadata_props: Vec<Entry>,
+}
+
+/// The inputs and outputs of any graph.
+#[derive(Message)]
+pub(in crate::bot) struct Interface {
+    #[prost(message, repeated, tag = "11")]
+    input: Vec<ValueInfo>,
+    #[prost(message, repeated, tag = "12")]
+    output: Vec<ValueInfo>,
+}
+
+impl Interface {
+    pub fn has_input(&self, name: &str) -> bool {
+        self.input.iter().any(|input| input.name == name)
+    }
+
+    /// The sizes of an input or an output after that of the batch, each if it is fixed.
+    pub fn row_shape(&self, name: &str) -> Option<Vec<Option<i64>>> {
+        let value = self.input.iter().chain(&self.output).find(|value| value.name == name)?;
+        Some(value.kind.tensor_type.shape.dim.iter().skip(1).map(|size| size.dim_value).collect())
+    }
+}
+
 #[derive(Message)]
 pub(super) struct OperatorSet {
     #[prost(int64, tag = "2")]
@@ -35,7 +65,7 @@ pub(super) struct OperatorSet {
 }
 
 #[derive(Message)]
-pub(super) struct Entry {
+pub(in crate::bot) struct Entry {
     #[prost(string, tag = "1")]
     pub key: String,
     #[prost(string, tag = "2")]

@@ -71,6 +71,12 @@ impl Halving {
         argmax(open.map(|edge| (edge, self.score(tree, &completed, edge)))).unwrap_or(planned)
     }
 
+    /// What [`next`](Self::next) will give, if that does not depend on any value.
+    pub fn settled_next<S>(&self, tree: &Tree<S>) -> Option<EdgeId> {
+        let (_, planned) = self.survivors[self.made % self.survivors.len()];
+        (self.made < self.planned && tree.child(planned).is_none_or(|child| !child.proven)).then_some(planned)
+    }
+
     /// The action that the search settles on.
     pub fn winner<S>(&self, tree: &Tree<S>, player: Player, settings: &SearchSettings) -> EdgeId {
         let root = &tree.nodes[ROOT];

@@ -1,11 +1,13 @@
 //! Gumbel AlphaZero search (Danihelka et al., 2022), with chance nodes and proven results.
 
+mod batches;
 mod halving;
 mod results;
 mod schedule;
 mod select;
 mod tree;
 
+use batches::Waiting;
 use evenboard_env::{Game, GameRng, Player, Turn};
 use halving::Halving;
 use select::Candidate;
@@ -53,6 +55,7 @@ pub struct Search<G: Game> {
     simulations_left: u32,
     /// The nodes of the simulation under way, from the root.
     path: Vec<NodeId>,
+    waiting: Vec<Waiting>,
     candidates: Vec<Candidate>,
     pending: Option<Pending>,
     answer: Wdl,
@@ -74,6 +77,7 @@ impl<G: Game> Search<G> {
             player: Player::White,
             simulations_left: 0,
             path: Vec::new(),
+            waiting: Vec::new(),
             candidates: Vec::new(),
             pending: None,
             answer: Wdl::default(),
@@ -119,24 +123,29 @@ impl<G: Game> Search<G> {
         self.evaluations
     }
 
-    /// Searches to the end, asking `evaluator` one query at a time.
+    /// Searches to the end.
     pub fn run(&mut self, game: &G, evaluator: &mut impl Evaluator<G>, rng: &mut GameRng) {
-        while self.advance(game, rng) {
-            evaluator.evaluate(game, &mut [self.query()]);
+        while self.ask(game, evaluator, rng) > 0 {}
+    }
+
+    /// Searches on, and has `evaluator` answer what comes next. Gives the number of queries, which is 0 at the end.
+    #[inline]
+    pub fn ask(&mut self, game: &G, evaluator: &mut impl Evaluator<G>, rng: &mut GameRng) -> u32 {
+        if evaluator.prefers_batches() {
+            return self.ask_batch(game, evaluator, rng);
         }
+        if !self.advance(game, rng) {
+            return 0;
+        }
+        evaluator.evaluate(game, &mut [self.query()]);
+        1
     }
 
     /// Takes in the answer to the last query and searches on. True if there is a new [`query`](Self::query), false
     /// if the search is finished.
     pub fn advance(&mut self, game: &G, rng: &mut GameRng) -> bool {
         match self.pending.take() {
-            Some(Pending::Value(id)) => {
-                let node = &mut self.tree.nodes[id];
-                node.value = Value::from_wdl(self.answer, game.mover(&node.state));
-                node.estimate = Some(node.value);
-                self.evaluations += 1;
-                self.finish_simulation();
-            }
+            Some(Pending::Value(id)) => self.take_value(game, id, self.answer),
             Some(Pending::Policy(id)) => {
                 self.tree.expand(id);
                 if id == ROOT {
@@ -168,10 +177,22 @@ impl<G: Game> Search<G> {
         }
     }
 
-    fn make_room_for_memo(&mut self, id: NodeId) {
+    /// Ends the simulation under way with the value of its leaf.
+    #[inline]
+    fn take_value(&mut self, game: &G, id: NodeId, wdl: Wdl) {
         let node = &mut self.tree.nodes[id];
-        let len = self.memo_len + node.edges.len() * self.memo_len_per_action;
-        node.memo = self.memos.add(len).expect("the ring holds a memo").0;
+        node.value = Value::from_wdl(wdl, game.mover(&node.state));
+        node.estimate = Some(node.value);
+        self.evaluations += 1;
+        self.finish_simulation();
+    }
+
+    fn memo_len_of(&self, id: NodeId) -> usize {
+        self.memo_len + self.tree.nodes[id].edges.len() * self.memo_len_per_action
+    }
+
+    fn make_room_for_memo(&mut self, id: NodeId) {
+        self.tree.nodes[id].memo = self.memos.add(self.memo_len_of(id)).expect("the ring holds a memo").0;
     }
 
     fn next_query(&mut self, game: &G, rng: &mut GameRng) -> Option<Pending> {
@@ -201,6 +222,7 @@ impl<G: Game> Search<G> {
             }
             let edge = match node.turn {
                 _ if id == ROOT && self.tree.actions.len() >= PARAMS.max_tree_edges => return None,
+                _ if id == ROOT && self.must_wait() => return None,
                 _ if id == ROOT => {
                     self.simulations_left = self.simulations_left.checked_sub(1)?;
                     self.path.push(ROOT);

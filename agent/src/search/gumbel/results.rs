@@ -15,6 +15,18 @@ impl<G: Game> Search<G> {
         &self.tree.actions[self.tree.nodes[ROOT].edges.clone()]
     }
 
+    /// The simulations that each of [`actions`](Self::actions) got.
+    pub fn visits(&self) -> impl Iterator<Item = u32> {
+        self.tree.nodes[ROOT].edges.clone().map(|edge| self.tree.child(edge).map_or(0, |child| child.visits))
+    }
+
+    /// The evaluator's own view of the root, if it was asked: the mover's chances, and a probability for each of
+    /// [`actions`](Self::actions).
+    pub fn prior(&self) -> Option<(Wdl, &[f32])> {
+        let root = &self.tree.nodes[ROOT];
+        Some((root.estimate?.wdl(self.player), &self.tree.priors[root.edges.clone()]))
+    }
+
     /// The action that the search settled on, root noise included.
     pub fn best_action(&self) -> Action {
         self.tree.actions[self.best_edge()]

@@ -1,10 +1,10 @@
-//! Self-play games in step, each handed over as arrays when it ends.
+//! Self-play games of a `Network` in step, each handed over as arrays when it ends.
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
-use evenboard_agent::Query;
+use evenboard_agent::plumbing::{Leaves, Outline, answer};
 use evenboard_env::{AnyGame, AnyState};
 use evenboard_train::plumbing::{GuidedGame, GuidedRules, Lessons};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
@@ -12,40 +12,22 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::PyNetwork;
-use super::agent::Outline;
-use super::leaves::{Arrays, Leaves, Suspended, answer};
-use super::settings::check_room;
 use crate::convert::{self, Object, maybe_whole, raise_training, unlocked, whole};
 use crate::game::PyGame;
+use crate::network::{Arrays, PyNetwork, check_room};
 
-const MAX_BATCH: usize = 4096;
-
-struct Board {
-    game: GuidedGame<AnyGame>,
-    rules: Arc<GuidedRules>,
-}
-
-impl Suspended for Board {
-    fn advance(&mut self, game: &AnyGame) -> bool {
-        self.game.advance(game, &self.rules)
-    }
-
-    fn query(&mut self) -> Query<'_> {
-        self.game.query()
-    }
-}
+pub const MAX_BATCH: usize = 4096;
 
 #[pyclass(module = "evenboard._core")]
 pub struct SelfPlay {
     game: PyGame,
     network: Py<PyNetwork>,
-    rules: Arc<GuidedRules>,
+    rules: GuidedRules,
     batch: usize,
     /// The games that have yet to begin.
     numbers: Range<u64>,
     /// Each waits for its answer, unless `leaves` is empty.
-    boards: Mutex<Vec<Board>>,
+    boards: Mutex<Vec<GuidedGame<AnyGame>>>,
     leaves: Leaves,
     finished: VecDeque<Lessons<AnyState>>,
 }
@@ -67,7 +49,7 @@ impl SelfPlay {
         Ok(Self {
             game,
             network,
-            rules: Arc::new(rules),
+            rules,
             batch,
             numbers: 0..maybe_whole("games", games, 0..=u64::MAX)?.unwrap_or(u64::MAX),
             boards: Mutex::default(),
@@ -83,8 +65,8 @@ impl SelfPlay {
                 return fields(py, &self.game.0, &lessons).map(Some);
             }
             py.check_signals()?;
-            if self.leaves.len() > 0 {
-                let answers = self.network.get().ask(py, &self.game.0, &self.leaves)?;
+            if !self.leaves.is_empty() {
+                let answers = self.network.get().ask(py, &self.game.0.encoding(), &self.leaves)?;
                 for (board, row) in unlocked(&mut self.boards).iter_mut().zip(self.leaves.rows(&answers)) {
                     answer(&mut board.query(), row);
                 }
@@ -106,20 +88,30 @@ impl SelfPlay {
     fn play_on(&mut self) {
         let Self { game: PyGame(game), network, rules, batch, numbers, boards, leaves, finished } = self;
         let boards = unlocked(boards);
-        let outline = Outline::new(game, &network.get().settings);
-        let begin =
-            |number| Board { game: GuidedGame::new(&**game, rules, number, &outline), rules: rules.clone() };
+        let outline = Outline::new(&**game, network.get().settings.values_chance);
+        let begin = |number| GuidedGame::new(&**game, rules, number, &outline);
         boards.extend(numbers.take(*batch - boards.len()).map(begin));
-        let ended = boards.extract_if(.., |board| !leaves.push_next(game, board));
-        finished.extend(ended.map(|board| board.game.finish(game, rules)));
+        let ended = boards.extract_if(.., |board| {
+            while board.advance(game, rules) {
+                if leaves.take(&**game, &mut board.query()) {
+                    return false;
+                }
+            }
+            true
+        });
+        finished.extend(ended.map(|board| board.finish(game, rules)));
     }
 }
 
-fn fields<'py>(py: Python<'py>, game: &AnyGame, played: &Lessons<AnyState>) -> PyResult<Bound<'py, PyDict>> {
+pub fn fields<'py>(
+    py: Python<'py>,
+    game: &AnyGame,
+    played: &Lessons<AnyState>,
+) -> PyResult<Bound<'py, PyDict>> {
     let (lessons, encoding) = (&played.lessons, game.encoding());
     let mut positions = Leaves::default();
     lessons.iter().for_each(|lesson| positions.push(game, &lesson.state));
-    let Arrays { observations, scalars, masks } = positions.arrays(py, &encoding)?;
+    let Arrays { observations, scalars, masks } = Arrays::new(py, &encoding, &positions)?;
     let policies = PyArray2::<f32>::zeros(py, [lessons.len(), encoding.actions], false);
     for (row, lesson) in policies.readwrite().as_slice_mut()?.chunks_exact_mut(encoding.actions).zip(lessons)
     {
