@@ -7,6 +7,7 @@ import resource
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean, median
@@ -58,7 +59,8 @@ def self_play(folder: Path) -> Findings:
         "targets.shaping": 0,
     }
     keys |= {f"selfplay.{key}": 0 for key in ["cheap_share", "resign_below", "opening_share", "branch_share"]}
-    for variant, games in [(GAME, 1500), ("dragon-chess", 300)]:
+    warnings.filterwarnings("ignore", "nothing was learned")
+    for variant, games in [(GAME, 1500), ("dragon-chess", 600)]:
         bot = evenboard.Bot.shipped(variant)
         idle = keys | {"init": bot, "learner.reuse": 0.01, "learner.learning_rate": 0}
         overhead = train(variant, folder / f"{variant}-0", idle, games=0)[1]
@@ -67,7 +69,7 @@ def self_play(folder: Path) -> Findings:
         began = time.process_time()
         rows = sum(len(game.values) for game in played)
         own = time.process_time() - began
-        text = f"self_play of {variant}: {rows} rows in {own:.1f} s, {own / trainer:.2f} times the trainer's time"
+        text = f"{variant}: {rows} rows in {own:.1f} s, {own / trainer:.2f} times the trainer's time"
         yield text, own <= 1.5 * trainer
 
 

@@ -52,7 +52,7 @@ pub use variant::{GameSpec, OptionKind, OptionSpec, OptionValue, Variant};
 /// What Evenboard's other crates need. It may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
-    pub use crate::encoding::{Permutation, list_bits, permutations};
+    pub use crate::encoding::list_bits;
     pub use crate::gym::{Entry, write_entries};
     pub use crate::rules_file::{
         Review, Warning, betza, check_text, described_rules, formula_table, key_table, library_names,

@@ -21,7 +21,7 @@ def assignments(keys: Keys | None) -> list[str]:
 
 
 def with_agents_named(key: str, value: object, folder: Path, guests: list[object]) -> object:
-    """A value as a config holds it. A `Bot` is saved in `folder`, and a network or a policy joins `guests`."""
+    """A value as a config holds it. A `Bot` is saved in `folder`, and a live agent joins `guests`."""
     if isinstance(value, list | tuple):
         return [with_agents_named(key, item, folder, guests) for item in value]
     if isinstance(value, Bot):

@@ -36,7 +36,7 @@ class TorchLearner:
         self.optimiser = torch.optim.AdamW(parameters, betas=BETAS)
         self._game = game
         self._device = parameters[0].device
-        self._check_shapes()
+        self._gives_chances = self._checked_value_shape() == (2, 3)
 
     def predict(
         self, observations: Observation, masks: Mask, scalars: Observation | None = None
@@ -44,7 +44,7 @@ class TorchLearner:
         self._set_training(False)
         with torch.no_grad():
             logits, values = self._forward(observations, scalars)
-            return logits.float().cpu().numpy(), _chances(values.float()).cpu().numpy()
+            return logits.float().cpu().numpy(), _chances(values.float(), self._gives_chances).cpu().numpy()
 
     def learn(
         self, batch: Batch, *, learning_rate: float, weight_decay: float, value_weight: float
@@ -54,7 +54,7 @@ class TorchLearner:
         masks, policies, wdl = map(self._tensor, (batch.masks, batch.policies, batch.wdl))
         log_policies = logits.float().masked_fill(masks == 0, ILLEGAL).log_softmax(1)
         policy_loss = -(policies * log_policies).sum() / policies.sum().clamp(min=1)
-        if _has_chances(values):
+        if self._gives_chances:
             value_loss = functional.cross_entropy(values.float(), wdl)
         else:
             value_loss = functional.mse_loss(values.float().flatten(), wdl[:, 0] - wdl[:, 2])
@@ -88,9 +88,10 @@ class TorchLearner:
             inputs["scalars"] = scalars
         file = io.BytesIO()
         with warnings.catch_warnings():
+            # The exporter by tracing is deprecated, but its successor takes far longer for each snapshot.
             warnings.simplefilter("ignore", DeprecationWarning)
             torch.onnx.export(
-                _Exported(copy.deepcopy(self.module).cpu()).eval(),
+                _Exported(copy.deepcopy(self.module).cpu(), self._gives_chances).eval(),
                 tuple(map(torch.from_numpy, inputs.values())),
                 file,
                 input_names=list(inputs),
@@ -115,7 +116,7 @@ class TorchLearner:
         state = self._game.start()
         return np.stack([state.observation()] * 2), np.stack([state.scalars()] * 2)
 
-    def _check_shapes(self) -> None:
+    def _checked_value_shape(self) -> tuple[int, ...]:
         game = self._game
         what = f"{type(self.module).__name__} does not fit encoding {game.encoding_version} of {game.variant}"
         observations, scalars = self._example()
@@ -137,27 +138,27 @@ class TorchLearner:
             )
         if values not in [(2,), (2, 1), (2, 3)]:
             raise ValueError(f"{what}: its values have shape {values}, where (2,) or (2, 3) is needed")
+        return values
 
 
 class _Exported(torch.nn.Module):  # type: ignore[misc, unused-ignore]
     """The module with the interface of docs/onnx.md."""
 
-    def __init__(self, module: torch.nn.Module) -> None:
+    def __init__(self, module: torch.nn.Module, gives_chances: bool) -> None:
         super().__init__()
+        self.gives_chances = gives_chances
         self.module = module
 
     def forward(self, observation: Any, mask: Any, *scalars: Any) -> tuple[Any, Any]:
         logits, values = self.module(observation, *scalars)
         legal = mask.float()
-        return logits.masked_fill(legal == 0, ILLEGAL).softmax(1) * legal, _chances(values)
+        return logits.masked_fill(legal == 0, ILLEGAL).softmax(1) * legal, _chances(
+            values, self.gives_chances
+        )
 
 
-def _has_chances(values: Any) -> bool:
-    return bool(values.dim() == 2 and values.shape[1] == 3)
-
-
-def _chances(values: Any) -> Any:
-    if _has_chances(values):
+def _chances(values: Any, are_logits: bool) -> Any:
+    if are_logits:
         return values.softmax(1)
     win = (1 + values.reshape(-1, 1).clamp(-1, 1)) / 2
     return torch.cat([win, torch.zeros_like(win), 1 - win], 1)

@@ -29,7 +29,7 @@ pub type NamedAgents<'py> = Vec<(Option<String>, Object<'py>)>;
 
 enum Message {
     Call(Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>),
-    Evaluate(Question),
+    Evaluate(Box<Question>),
     Progress { label: String, done: f64, detail: String },
     Note(String),
     Finished,
@@ -199,7 +199,7 @@ fn answer(py: Python<'_>, messages: Vec<Message>, watcher: Option<&Py<PyAny>>) -
     for message in messages {
         match (message, watcher) {
             (Message::Call(work), _) => work(py)?,
-            (Message::Evaluate(question), _) => questions.push(question),
+            (Message::Evaluate(question), _) => questions.push(*question),
             (Message::Progress { label, done, detail }, Some(watcher)) => {
                 watcher.call_method1(py, "progress", (label, done, detail))?;
             }
@@ -275,6 +275,6 @@ impl OutsideNetwork for NetworkProxy {
     fn answer(&self, encoding: &Encoding, leaves: &Leaves) -> Result<Answers, AgentError> {
         let network = Arc::clone(&self.network);
         let question = |reply| Question { network, encoding: *encoding, leaves: leaves.clone(), reply };
-        self.herald.request(|reply| Message::Evaluate(question(reply)))
+        self.herald.request(|reply| Message::Evaluate(Box::new(question(reply))))
     }
 }

@@ -13,6 +13,7 @@ mod jobs;
 mod measure;
 mod network;
 mod observations;
+mod permutations;
 mod positions;
 mod schema;
 mod search;

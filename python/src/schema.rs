@@ -1,6 +1,5 @@
 //! What encoding 2 says of its cells, its actions and its symmetries.
 
-use evenboard_env::plumbing::permutations;
 use evenboard_env::view::Square;
 use evenboard_env::{AnyGame, Player, Schema};
 use numpy::{PyArray1, PyArrayMethods};
@@ -9,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::convert::Object;
+use crate::permutations::permutations;
 
 fn schema(game: &AnyGame) -> PyResult<Schema> {
     let unnamed =

@@ -12,21 +12,24 @@ def softmax(logits):
 
 
 class Linear:
+    """It reads the first two planes. `einsum` keeps to one thread, where a product would wake them all."""
+
     name = "linear"
 
     def __init__(self, game):
         self.shape = game.observation_shape
-        self.weights = np.zeros((np.prod(self.shape), game.num_actions + 3), np.float32)
+        self.weights = np.zeros((2 * np.prod(self.shape[1:]), game.num_actions + 3), np.float32)
 
     def predict(self, observations, masks):
-        outputs = observations.reshape(len(masks), -1) @ self.weights
+        outputs = np.einsum("ni,io->no", observations[:, :2].reshape(len(masks), -1), self.weights)
         return outputs[:, 3:], softmax(outputs[:, :3])
 
     def learn(self, batch, *, learning_rate, weight_decay, value_weight):
         logits, chances = self.predict(batch.observations, batch.masks)
         policies = softmax(np.where(batch.masks, logits, -1e9)) * batch.masks
         slopes = np.hstack([chances - batch.wdl, policies - batch.policies])
-        self.weights -= learning_rate * batch.observations.reshape(len(slopes), -1).T @ slopes / len(slopes)
+        inputs = batch.observations[:, :2].reshape(len(slopes), -1)
+        self.weights -= learning_rate * np.einsum("ni,no->io", inputs, slopes) / len(slopes)
         pairs = [(batch.policies, policies), (batch.wdl, chances)]
         return tuple(-(target * np.log(own + 1e-9)).sum(1).mean() for target, own in pairs)
 
@@ -42,7 +45,8 @@ class Linear:
         def tensor(name, *shape):
             return helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", *shape])
 
-        heads = {"wdl": self.weights[:, :3], "policy": self.weights[:, 3:]}
+        padded = np.pad(self.weights, [(0, np.prod(self.shape) - len(self.weights)), (0, 0)])
+        heads = {"wdl": padded[:, :3], "policy": padded[:, 3:]}
         nodes = [helper.make_node("Flatten", ["observation"], ["flat"])]
         for name in heads:
             nodes.append(helper.make_node("MatMul", ["flat", f"{name}.weight"], [f"{name}.logits"]))

@@ -76,8 +76,7 @@ def test_a_run_meets_live_agents_and_keeps_an_onnx_file(exported, tmp_path):
         "monitor.games": 2,
         "monitor.checks": 1,
     }
-    with pytest.warns(UserWarning, match="no libtorch|nothing was learned"):
-        evenboard.train(SMALL, against=first_legal, set=keys, out=tmp_path, **QUICK)
+    evenboard.train(SMALL, against=first_legal, set=keys, out=tmp_path, **QUICK)
     scores = [key.split("@")[0] for key in evenboard.read_metrics(tmp_path) if key.startswith("score/")]
     assert scores == ["score/python:first_legal", "score/python:knows_nothing", "score/bot"]
     assert [file.suffix for file in (tmp_path / "inputs").iterdir()] == [".onnx"]

@@ -213,5 +213,5 @@ def test_a_bot_serves_as_the_opponent_and_as_the_start(run, tmp_path):
     response = train(SMALL, against=bot, set=keys, out=tmp_path / "run", **flags)
     assert response["against"]["agents"][1]["agent"] == f"bot@{bot.hash[:8]}.bot:sims=2"
     assert train(tmp_path / "run/config.toml", out=tmp_path / "again", **flags)["hash"] == response["hash"]
-    with pytest.raises(TypeError, match="against cannot be a Python policy"):
-        train(SMALL, against=lambda state: 0, out=tmp_path / "none", **flags)
+    with pytest.raises(TypeError, match="init cannot be a Python policy"):
+        train(SMALL, set={"init": lambda state: 0}, out=tmp_path / "none", **flags)

@@ -54,7 +54,7 @@ def move_in_the_page(run):
             with build_opener(ProxyHandler({})).open(
                 Request(f"{url}api/think", body, {"Content-Type": "application/json"})
             ) as answer:
-                return json.load(answer)["step"]["action"]
+                return json.load(answer)["step"]["action"]["text"]
         finally:
             server.kill()
 
@@ -76,9 +76,7 @@ def test_a_killed_run_resumes_to_the_same_network_which_then_plays_everywhere(tm
     assert result["interval"][0] > 0.5
     assert evenboard.balance(SMALL, run["run"], games=4, progress=False)["levels"][0]["hash"] == run["hash"]
     assert evenboard.explain(SMALL, f"{run['run']}:sims=2", games=4, progress=False)["variant"] == SMALL
-    assert move_in_the_page(run["run"]) in map(
-        Game(SMALL).start().action_text, Game(SMALL).start().legal_actions()
-    )
+    assert Game(SMALL).start().after(move_in_the_page(run["run"])).turn == "black"
 
     fresh = Linear(Game(SMALL))
     train(fresh, tmp_path / "run", resume=True)

@@ -2,16 +2,16 @@ import copy
 import gc
 import json
 import pickle
-import re
 import threading
 import weakref
 
 import numpy as np
+import onnxruntime
 import pytest
 
 import evenboard
 from evenboard import Bot, Game, GymEnv, Network, balance, match, search, self_play
-from helpers import ROOT, SMALL, knows_nothing, random_game
+from helpers import SMALL, knows_nothing, random_game
 
 THRONE = "dice-chess:mode=throne"
 
@@ -30,14 +30,18 @@ def test_a_shipped_bots_network_plays_the_bots_own_games(variant, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     for file in ["my.bot", "my.onnx"]:
         Bot.shipped(variant).save(file)
-    manual = {}
-    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/onnx.md").read_text(), re.DOTALL))
-    exec(code, manual)
-    assert games(manual["network"]) == games("my.bot:search=gumbel")
+    session = onnxruntime.InferenceSession("my.onnx")
 
     def without_logarithm(observations, masks):
-        return manual["session"].run(None, {"observation": observations, "mask": masks})
+        return session.run(None, {"observation": observations, "mask": masks})
 
+    def predict(observations, masks):
+        policy, wdl = without_logarithm(observations, masks)
+        with np.errstate(divide="ignore"):
+            return np.log(policy), wdl
+
+    network = Network(predict, search="gumbel", **Bot.load("my.bot").style)
+    assert games(network) == games("my.bot:search=gumbel")
     with pytest.raises(ValueError, match="return their logarithm"):
         games(Network(without_logarithm))
 

@@ -1,3 +1,4 @@
+import json
 import random
 
 import numpy as np
@@ -78,11 +79,15 @@ def test_onnxruntime_agrees_for_the_branch_over_cells(name, layers, channels, cl
 def test_the_model_describes_itself(cli, tmp_path):
     bot, game = Bot.untrained(SMALL), Game(SMALL)
     session = export(bot, cli, tmp_path)
-    assert session.get_modelmeta().custom_metadata_map == {
+    metadata = dict(session.get_modelmeta().custom_metadata_map)
+    assert json.loads(metadata.pop("play"))["candidates"] == bot.style["candidates"]
+    assert metadata == {
         "format": "evenboard-onnx",
         "format_version": "1",
         "variant": SMALL,
         "encoding_version": str(game.encoding_version),
+        "fingerprint": str(int(game.fingerprint or "0", 16)),
+        "values_chance": json.dumps(bot.style["values_chance"]),
         "hash": bot.hash,
     }
     assert onnx.load(tmp_path / "out.onnx").producer_version == evenboard.__version__

@@ -13,7 +13,7 @@ GAMES = [
     ("dragon-chess", 1),
     ("breakthrough", 1),
     ("connect-four", 1),
-    ("hex:size=5", 1),
+    ("y:size=5", 5),
     ("havannah:size=4", 11),
     ("go:size=5", 7),
 ]
@@ -40,7 +40,7 @@ def test_the_permutations_give_each_image(variant, count, player):
 
 
 @pytest.mark.parametrize(
-    "variant", ["first-to-8", "first-to-8:width=9", "chess", "hex:size=5", "connect-four"]
+    "variant", ["first-to-8", "first-to-8:width=9", "breakthrough", "hex:size=5", "connect-four"]
 )
 @pytest.mark.parametrize("player", [0, 1])
 def test_the_table_names_the_cells_of_each_actions_text(variant, player):

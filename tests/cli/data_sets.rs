@@ -5,7 +5,8 @@ use std::fs;
 use crate::{Sandbox, number};
 
 const SMALL: &str = "first-to-8:height=4,rows=1,width=4";
-const QUICK: &str = "--balance-games 2 --set monitor.checks=0 --set checkpoints.snapshots=0";
+const QUICK: &str =
+    "--balance-games 2 --set learner.backend=native --set monitor.checks=0 --set checkpoints.snapshots=0";
 
 #[test]
 fn a_bot_learns_from_another_agents_games_and_its_folder_plays() {

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use crate::{Sandbox, number};
 
-const QUICK: &str = "--balance-games 2 --set monitor.checks=0 --set checkpoints.snapshots=0";
+const QUICK: &str =
+    "--balance-games 2 --set learner.backend=native --set monitor.checks=0 --set checkpoints.snapshots=0";
 
 fn metrics(sandbox: &Sandbox, run: &str) -> Vec<Value> {
     sandbox
@@ -17,7 +18,7 @@ fn metrics(sandbox: &Sandbox, run: &str) -> Vec<Value> {
 #[test]
 fn a_bot_learns_a_board_that_is_not_its_own() {
     let sandbox = Sandbox::new();
-    sandbox.text(&format!("train hex:size=4 --mix size=3 --games 600 --out run {QUICK}"));
+    sandbox.text(&format!("train hex:size=4 --mix size=3 --games 3000 --out run {QUICK}"));
     let line = "match hex:size=3 run:sims=1 random --games 200";
     assert!(number(&sandbox.json(line)["interval"][0]) > 0.7);
     assert!(!sandbox.says(0, line).contains("was trained on"));
@@ -44,7 +45,7 @@ fn a_mix_that_cannot_be_played_is_refused() {
     sandbox.refuses("train first-to-8 --mix comi=1,2", "komi");
     sandbox.refuses("train first-to-8 --mix komi", "is not of the form");
     sandbox.refuses("train first-to-8 --schedule width=5,6 --schedule height=6", "as many values");
-    sandbox.refuses("study first-to-8 --set mix=komi=0,1", "`mix`");
+    sandbox.refuses("study first-to-8 --set mix=komi=0,1 --no-solve", "each learn one variant");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What a run trains: our own network, or a module of the user's.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use evenboard_agent::plumbing::{AgentFile, Network, OnnxFile, Outside};
 use evenboard_agent::{Bot, PlayStyle};
@@ -55,14 +56,14 @@ impl Model {
         }
     }
 
-    /// Takes this many steps, and gives the sum of their losses.
+    /// Takes this many steps. Gives the sum of their losses, and the seconds of work that any thread could take.
     pub fn learn<G: Game>(
         &mut self,
         setup: &Setup<G>,
         replay: &Replay,
         count: u64,
         rate: f64,
-    ) -> Result<Losses, TrainError> {
+    ) -> Result<(Losses, f64), TrainError> {
         let settings = &setup.settings;
         let keys = &settings.learner;
         let batch = |step: u64, layout: u8| -> Vec<Example<'_>> {
@@ -80,7 +81,7 @@ impl Model {
                     let losses = Losses { policy, value, ..Losses::default() };
                     if losses.is_finite() { Ok(losses) } else { Err(TrainError::Diverged { step: *steps }) }
                 };
-                return (0..count).map(step).sum();
+                return Ok(((0..count).map(step).sum::<Result<_, _>>()?, 0.0));
             }
         };
 
@@ -89,19 +90,26 @@ impl Model {
         let mut rng = GameRng::stream(settings.seed, learner.steps, "layouts");
         (0..count).for_each(|_| steps_by_layout[usize::from(replay.draw(&mut rng).sample.layout)] += 1);
         let mut losses = Losses::default();
+        let mut parallel_seconds = 0.0;
         for (layout, steps) in (0..=u8::MAX).zip(steps_by_layout).filter(|&(_, steps)| steps > 0) {
-            let take_steps = |learner: &mut Learner| -> Result<Losses, TrainError> {
-                (0..steps).map(|_| learner.step(&batch(learner.steps, layout), rate, keys)).sum()
+            let mut take_steps = |learner: &mut Learner| -> Result<(), TrainError> {
+                for _ in 0..steps {
+                    let examples = batch(learner.steps, layout);
+                    let began = Instant::now();
+                    losses += learner.step(&examples, rate, keys)?;
+                    parallel_seconds += began.elapsed().as_secs_f64();
+                }
+                Ok(())
             };
             let Some(adaptation) = setup.variants.adaptation(layout) else {
-                losses += take_steps(learner)?;
+                take_steps(learner)?;
                 continue;
             };
             let mut own = learner.parameters_and_moments();
             let moments = [adaptation.gather(&own[1]), adaptation.gather(&own[2])];
             let state = LearnerState { network: adaptation.network(&own[0]), moments, steps: learner.steps };
             let mut adapted = Learner::new(state, settings);
-            losses += take_steps(&mut adapted)?;
+            take_steps(&mut adapted)?;
             for (own, copies) in own.iter_mut().zip(adapted.parameters_and_moments()) {
                 adaptation.scatter(&copies, own);
             }
@@ -111,7 +119,7 @@ impl Model {
             let state = LearnerState { network: weights, moments: [means, squares], steps: adapted.steps };
             *learner = Learner::new(state, settings);
         }
-        Ok(losses)
+        Ok((losses, parallel_seconds))
     }
 
     pub fn play_learned_weights(&mut self, keys: &LearnerKeys) -> Result<(), TrainError> {

@@ -114,9 +114,9 @@ impl<'a, G: Game> TrainingLoop<'a, G> {
         let Self { setup, model, replay, counters, totals, .. } = self;
         let keys = &setup.settings.learner;
         let steps = (counters.examples_due / keys.batch_size as f64) as u64;
-        let began = Instant::now();
-        totals.losses += model.learn(setup, replay, steps, learning_rate(keys, done))?;
-        totals.parallel_seconds += began.elapsed().as_secs_f64();
+        let (losses, parallel_seconds) = model.learn(setup, replay, steps, learning_rate(keys, done))?;
+        totals.losses += losses;
+        totals.parallel_seconds += parallel_seconds;
         totals.steps += steps;
         counters.examples_due -= (steps * keys.batch_size as u64) as f64;
         self.model.play_learned_weights(keys)

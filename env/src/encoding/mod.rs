@@ -4,14 +4,12 @@ mod observation;
 mod observer;
 mod options;
 mod parts;
-mod permutations;
 mod relabelling;
 
 pub(crate) use observation::list_entries;
 pub use observation::{Observation, list_bits};
 pub(crate) use observer::{Layout, Namer, Observer};
 pub use parts::{ActionParts, ActionShape, PATTERNS_PER_ACTION, PartLayout, PatternRule};
-pub use permutations::{Permutation, permutations};
 pub(crate) use relabelling::{Relabeller, Relabelling};
 use serde::Serialize;
 use sha2::{Digest, Sha256};

@@ -5,10 +5,13 @@
 
 use std::collections::HashMap;
 
-use crate::{ActionShape, Game, GameRng, Player, Turn};
+use evenboard_env::{ActionShape, Game, GameRng, Player, Turn};
+use rand::RngExt;
 
-const POSITIONS: usize = 2000;
-const MAX_GAMES: usize = 200;
+const FEWEST_POSITIONS: usize = 8000;
+const MOST_POSITIONS: usize = 1_000_000;
+/// Rare scalars that are exchanged, such as the files of en passant, are told apart once each was set this often.
+const SIGHTINGS: u32 = 16;
 
 /// For each entry or index of the image, the one of the original that it comes from.
 #[derive(Clone, Debug)]
@@ -23,18 +26,19 @@ pub struct Permutation {
 struct Evidence {
     /// For each entry, a hash of the positions in which it is set; and the same for their images.
     entries: [Vec<u64>; 2],
+    /// For each scalar, the positions in which it is set.
+    sightings: Vec<u32>,
     /// The image of each action index that was legal.
-    actions: HashMap<usize, usize>,
+    actions: Vec<Option<usize>>,
 }
 
 /// One for each of the game's symmetries, in positions where `mover` is to move. It is `None` where the encoding has no
 /// names, where random games never allow the symmetry, or where the observation does not follow it.
 pub fn permutations<G: Game>(game: &G, mover: Player) -> Vec<Option<Permutation>> {
-    let states = random_states(game, mover);
     let boards = game.schema().map(|schema| schema.board_symmetries).unwrap_or_default();
     let of_symmetry = |symmetry| {
         let evidence =
-            Some(Evidence::gather(game, &states, symmetry)).filter(|found| !found.actions.is_empty())?;
+            Some(Evidence::gather(game, mover, symmetry)).filter(|found| found.pairs().next().is_some())?;
         boards.iter().find_map(|places| {
             let entries = inverse(&evidence.entry_images(game, places)?)?;
             Some(Permutation { entries, actions: inverse(&evidence.action_images(game, places)?)? })
@@ -43,41 +47,61 @@ pub fn permutations<G: Game>(game: &G, mover: Player) -> Vec<Option<Permutation>
     (0..game.symmetries()).map(of_symmetry).collect()
 }
 
-fn random_states<G: Game>(game: &G, mover: Player) -> Vec<G::State> {
-    let mut rng = GameRng::new(1);
-    let mut states = Vec::new();
-    for _ in 0..MAX_GAMES {
+impl Evidence {
+    fn gather<G: Game>(game: &G, mover: Player, symmetry: usize) -> Self {
+        let encoding = game.encoding();
+        let mut evidence = Self {
+            entries: [(); 2].map(|()| vec![0; encoding.observation_len()]),
+            sightings: vec![0; encoding.scalars],
+            actions: vec![None; encoding.actions],
+        };
+        let mut rng = GameRng::new(1);
+        let mut scratch = Vec::new();
         let mut state = game.start();
-        while game.turn(&state).outcome().is_none() && states.len() < POSITIONS {
-            if game.turn(&state) == Turn::Player(mover) {
-                states.push(state.clone());
+        // Both sides' positions count, so that it ends even if one never moves.
+        for position in 0..2 * MOST_POSITIONS {
+            if game.turn(&state).outcome().is_some() {
+                if position >= 2 * FEWEST_POSITIONS && evidence.is_enough() {
+                    break;
+                }
+                state = game.start();
             }
-            let action = game.random_action(&state, &mut rng, &mut Vec::new());
+            if game.turn(&state) == Turn::Player(mover) {
+                evidence.add(game, &state, symmetry, rng.random());
+            }
+            let action = game.random_action(&state, &mut rng, &mut scratch);
             game.apply(&mut state, action);
         }
+        evidence
     }
-    states
-}
 
-impl Evidence {
-    fn gather<G: Game>(game: &G, states: &[G::State], symmetry: usize) -> Self {
-        let mut entries = [(); 2].map(|()| vec![0u64; game.encoding().observation_len()]);
-        let mut actions = HashMap::new();
-        let mut rng = GameRng::new(1);
+    fn add<G: Game>(&mut self, game: &G, state: &G::State, symmetry: usize, mark: u64) {
+        let Some(image) = game.map_state(state, symmetry) else { return };
         let mut features = Vec::new();
-        for state in states {
-            let Some(image) = game.map_state(state, symmetry) else { continue };
-            let mark: u64 = rand::RngExt::random(&mut rng);
-            for (hashes, each) in entries.iter_mut().zip([state, &image]) {
-                game.features(each, &mut features);
-                features.iter().for_each(|&entry| hashes[usize::from(entry)] ^= mark);
-            }
-            for action in game.actions(state) {
-                let mapped = game.map_action(state, action, symmetry);
-                actions.insert(game.action_index(state, action), game.action_index(&image, mapped));
-            }
+        for (hashes, each) in self.entries.iter_mut().zip([state, &image]).rev() {
+            game.features(each, &mut features);
+            features.iter().for_each(|&entry| hashes[usize::from(entry)] ^= mark);
         }
-        Self { entries, actions }
+        for &entry in &features {
+            self.sightings.get_mut(usize::from(entry)).into_iter().for_each(|count| *count += 1);
+        }
+        for action in game.actions(state) {
+            let mapped = || game.action_index(&image, game.map_action(state, action, symmetry));
+            self.actions[game.action_index(state, action)].get_or_insert_with(mapped);
+        }
+    }
+
+    fn is_enough(&self) -> bool {
+        let [own, image] = &self.entries;
+        self.sightings
+            .iter()
+            .enumerate()
+            .all(|(scalar, &count)| count >= SIGHTINGS || own[scalar] == image[scalar])
+    }
+
+    /// Each action index that was legal, with its image.
+    fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.actions.iter().enumerate().filter_map(|(from, to)| Some((from, (*to)?)))
     }
 
     /// Where each entry goes, if the symmetry moves the cells to these `places`.
@@ -100,7 +124,7 @@ impl Evidence {
         let shapes: Vec<_> = (0..game.encoding().actions).map(|index| game.action_shape(index)).collect();
         let sort = |shape: &ActionShape| (shape.kind, shape.piece);
         let sorts: HashMap<_, _> =
-            self.actions.iter().map(|(&from, &to)| (sort(&shapes[from]), sort(&shapes[to]))).collect();
+            self.pairs().map(|(from, to)| (sort(&shapes[from]), sort(&shapes[to]))).collect();
         let mut indices: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, shape) in shapes.iter().enumerate() {
             indices.entry((sort(shape), shape.from, shape.to)).or_default().push(index);
@@ -114,7 +138,7 @@ impl Evidence {
             alike.zip(rank).and_then(|(alike, rank)| alike.get(rank).copied()).unwrap_or(index)
         };
         let images: Vec<_> = shapes.iter().enumerate().map(image).collect();
-        self.actions.iter().all(|(&from, &to)| images[from] == to).then_some(images)
+        self.pairs().all(|(from, to)| images[from] == to).then_some(images)
     }
 }
 
