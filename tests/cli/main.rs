@@ -3,6 +3,7 @@
 mod balancing;
 mod books;
 mod compatibility;
+mod data_sets;
 mod deciding;
 mod engines;
 mod explaining;
@@ -17,6 +18,7 @@ mod keeping_work;
 mod luck;
 mod manual;
 mod measuring;
+mod mixing;
 mod narrowing;
 mod playing;
 mod repeating;
