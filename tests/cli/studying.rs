@@ -104,7 +104,7 @@ fn small_variants_are_proven_and_a_grid_skips_invalid_cells() {
     assert_eq!(found["skipped"].as_array().unwrap().len(), 6);
     let score = |place: usize| found["variants"][place]["score"].as_f64().unwrap();
     assert_eq!(found["combinations"][1]["interaction"]["change"], score(5) - score(1) - score(3) + score(0));
-    assert!(found["summary"][2].as_str().unwrap().contains("mostly drawn"), "{}", found["summary"]);
+    assert!(found["answers"]["change"][0].as_str().unwrap().contains("mostly drawn"), "{}", found["summary"]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::elements::{bullets, figure, first_screen, fold, gallery, page, sectio
 use super::maps::square_map;
 use super::stepper::{opening_diagrams, stepper};
 use crate::explain::{Explanation, Names, Opening, SetUp, SetUps};
+use crate::report::text::tenths;
 
 const OPENINGS_DRAWN: usize = 3;
 /// A first move other than the commonest is drawn from this share of the games on.
@@ -95,11 +96,7 @@ fn openings<G: Game>(game: &G, names: &Names, first_moves: &[Opening]) -> Markup
             .collect::<Vec<_>>()
     };
     let common = first_moves.iter().skip(1).filter(|first| first.share >= SHARE_DRAWN);
-    let mut rows: Vec<_> =
-        first_moves.first().into_iter().chain(common).take(OPENINGS_DRAWN).map(diagrams).collect();
-    if rows.iter().all(|row| row.len() == 1) {
-        rows = vec![rows.concat()];
-    }
+    let drawn = first_moves.first().into_iter().chain(common).take(OPENINGS_DRAWN);
     let tree = html! {
         @if !first_moves.is_empty() {
             p.note {
@@ -110,7 +107,7 @@ fn openings<G: Game>(game: &G, names: &Names, first_moves: &[Opening]) -> Markup
         }
     };
     let body = html! {
-        @for row in rows { (gallery(html! { @for diagram in row { (diagram) } })) }
+        (gallery(html! { @for diagram in drawn.flat_map(diagrams) { (diagram) } }))
         (fold("All the common openings, with their scores", tree))
     };
     section("Openings", "The favourite first moves, each with the replies that usually follow.", body)
@@ -154,8 +151,8 @@ fn pieces(explanation: &Explanation) -> Markup {
                     span { (name) }
                     i style={ "--share:" (percent(piece.value.max(0.0) / largest)) } {}
                     span {
-                        b { (format!("{:.1}", piece.value)) } " "
-                        small { @if low < high { (format!("likely {low:.1} to {high:.1}")) } @else { "the unit" } }
+                        b { (tenths(piece.value)) } " "
+                        small { @if low < high { "likely " (tenths(low)) " to " (tenths(high)) } @else { "the unit" } }
                     }
                 }
             }

@@ -7,8 +7,9 @@ use maud::{Markup, html};
 use super::boards::{arrow, board, centre, ground, outlines, picture, pieces};
 use crate::explain::{Example, Names, action_words};
 
-/// Of a longer game, this many moves from each end are shown, and fewer on a board of over 64 cells.
+/// Of a longer game, this many moves from each end are shown, and fewer if it has more pieces than chess.
 const MOVES_FROM_EACH_END: usize = 100;
+const CHESS_PIECES: usize = 32;
 const ARROWS_ON_A_BOARD: usize = 2;
 
 /// A move with its rolls, and the position after them.
@@ -120,7 +121,8 @@ pub(super) fn stepper<G: Game>(game: &G, names: &Names, number: usize, example: 
     let moves = frames.len() - 1;
     let end = frames[moves].1.view.clone();
     let drawing = &end.drawing;
-    let from_each_end = MOVES_FROM_EACH_END * 64 / drawing.cells.len().max(64);
+    let most_pieces = frames.iter().map(|(_, frame)| frame.view.pieces.len()).fold(CHESS_PIECES, usize::max);
+    let from_each_end = MOVES_FROM_EACH_END * CHESS_PIECES / most_pieces;
     let is_cut = frames.len() > 2 * from_each_end;
     if is_cut {
         frames.drain(from_each_end..frames.len() - from_each_end);

@@ -42,7 +42,7 @@ pub(super) fn what_to_change(findings: &Findings, names: &Names, place: Place) -
             let reason =
                 if is_all_doubtful { "every result is unreliable" } else { "first settle the verdict" };
             sentences.push(format!("Nothing yet: {reason}."));
-            let remedy = base.shown_warnings().find_map(|warning| warning.remedy);
+            let remedy = base.remedy();
             sentences
                 .push(place.remedy(remedy.unwrap_or_else(|| Remedy::more_work(&findings.settings.method))));
         }

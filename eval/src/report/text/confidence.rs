@@ -5,6 +5,7 @@ use evenboard_support::words::{percent, percent_range};
 use super::commands::Place;
 use crate::VarianceShares;
 use crate::explain::Names;
+use crate::study::results::warnings::Remedy;
 use crate::study::{BestPlay, Direction, Exploit, Findings, Judgement, Metric, Projection, WarningKind};
 
 /// What the base's measurement rests on, what it leaves open, and what would close that.
@@ -19,7 +20,7 @@ pub(super) fn how_sure(findings: &Findings, names: &Names, place: Place) -> Vec<
     sentences.extend(base.measurement.variance_shares.map(largest_variance_source));
     sentences.extend(findings.exploit.iter().map(Exploit::words));
     // A second command beside a remedy would only confuse.
-    let remedy = base.shown_warnings().find_map(|warning| warning.remedy);
+    let remedy = base.remedy();
     sentences.extend(remedy.map(|remedy| place.remedy(remedy)).or_else(|| base.to_halve(place)));
     sentences
 }
@@ -55,6 +56,12 @@ impl Judgement {
             )
         }));
         sentences
+    }
+
+    /// The first thing to do about its warnings. More games are of no use while the bots are too weak.
+    pub(super) fn remedy(&self) -> Option<Remedy> {
+        let remedies = self.shown_warnings().filter_map(|warning| warning.remedy);
+        remedies.min_by_key(|remedy| !matches!(remedy, Remedy::TrainingGames(_)))
     }
 
     fn to_halve(&self, place: Place) -> Option<String> {

@@ -14,6 +14,11 @@ const MILESTONES_NAMED: usize = 2;
 /// A side that is first in fewer of the games than this is not said to have the edge.
 const USUALLY_FIRST: f64 = 0.58;
 
+/// Adding zero takes the sign off a value that rounds to it.
+pub(crate) fn tenths(value: f64) -> String {
+    format!("{:.1}", (10.0 * value).round() / 10.0 + 0.0)
+}
+
 impl ScoreEstimate {
     /// The score with its interval.
     pub fn words(&self) -> String {
@@ -26,7 +31,7 @@ impl PieceValue {
     pub fn words(&self) -> String {
         match self.interval {
             [low, high] if low == high => format!("{:.0}", self.value),
-            [low, high] => format!("{:.1} ({low:.1} to {high:.1})", self.value),
+            [low, high] => format!("{} ({} to {})", tenths(self.value), tenths(low), tenths(high)),
         }
     }
 }

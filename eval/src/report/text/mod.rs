@@ -19,6 +19,7 @@ use serde::Serialize;
 use crate::explain::{Explanation, FlawKind, Names};
 use crate::study::Findings;
 pub use commands::Place;
+pub(super) use explanation::tenths;
 pub use standings::Standing;
 pub use training::training_advice;
 pub(super) use verdict::Level;
