@@ -8,6 +8,8 @@ use evenboard_support::clock::Instant;
 
 use super::budget::Interrupt;
 use super::distance::{DistanceSearch, Distances};
+use super::expectimax::ANY_VALUE;
+use super::forced_win::SHORT_WIN_BUDGET;
 use super::{Solution, Solver};
 use crate::agent::require_decision;
 use crate::baselines::Mcts;
@@ -26,7 +28,7 @@ const FALLBACK_SIMULATIONS: u32 = 1000;
 /// All its agents share their tables, so the memory limit holds whatever the number of threads.
 pub(crate) fn perfect<G: Game>(game: &G, name: &str, effort: Effort) -> Contestant<G> {
     let solver = Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(MAX_STEPS);
-    let oracle = Arc::new(Mutex::new(Oracle { solver, distances: Distances::default() }));
+    let oracle = Arc::new(Mutex::new(Oracle { solver, distances: Distances::default(), is_fresh: true }));
     Contestant::new(name, move || {
         Ok(Box::new(Perfect {
             oracle: Arc::clone(&oracle),
@@ -40,6 +42,7 @@ pub(crate) fn perfect<G: Game>(game: &G, name: &str, effort: Effort) -> Contesta
 struct Oracle<G: Game> {
     solver: Solver<G>,
     distances: Distances,
+    is_fresh: bool,
 }
 
 impl<G: Game> Oracle<G> {
@@ -47,6 +50,11 @@ impl<G: Game> Oracle<G> {
     fn solve(&mut self, state: &G::State) -> Result<Solution, AgentError> {
         let solver = &mut self.solver;
         let mover = solver.game.mover(state);
+        // A tiny game is proven sooner than it is searched for a short win, and the proof serves every later position.
+        if std::mem::take(&mut self.is_fresh) {
+            solver.prover.budget.allow(SHORT_WIN_BUDGET);
+            solver.is_within_reach = solver.prover.value(&solver.game.start(), ANY_VALUE).is_ok();
+        }
         // A short win settles the position without a proof for each of the other actions.
         let (solution, candidates) = match solver.short_win(state) {
             Some((winner, line)) => (Solution::of_win(winner, line[0]), solver.game.actions(state)),

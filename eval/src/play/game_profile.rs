@@ -8,6 +8,7 @@ const GAMES: usize = 32;
 /// A random game is cut off after this many actions, since a longer one would change no default.
 const MAX_ACTIONS: usize = 2000;
 const LONGEST_SHORT_GAME: f64 = 40.0;
+const MAX_PROVABLE_DIGITS: f64 = 120.0;
 /// The most positions that a baseline may look at in one game, if it is only there to measure others by.
 const MAX_BASELINE_POSITIONS: f64 = 1e6;
 
@@ -78,6 +79,11 @@ impl GameProfile {
     /// The number of digits in the number of games that can be played, roughly.
     pub fn tree_digits(&self) -> f64 {
         self.length * self.branching.log10()
+    }
+
+    /// Whether the solver has any hope of a proof, other than a short forced win.
+    pub fn may_be_provable(&self) -> bool {
+        self.tree_digits() <= MAX_PROVABLE_DIGITS
     }
 
     /// Whether matches against minimax of this depth take little time beside a bot's training.

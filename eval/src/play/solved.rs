@@ -1,6 +1,6 @@
 //! A solved position, as front ends report it.
 
-use evenboard_agent::{AgentError, Contestant, Solution, Solver};
+use evenboard_agent::{AgentError, Contestant, Solver};
 use evenboard_env::{Action, Game, Outcome, Player};
 use serde::Serialize;
 
@@ -9,8 +9,8 @@ use crate::{EvalError, VERSION};
 
 /// A second or two. A limit on work, and not on time, gives the same answer on every machine.
 const QUICK_STEPS: u64 = 3_000_000;
-/// A game whose tree has more digits than this can be proven only by a short forced win, which takes few steps.
-const QUICK_DIGITS: f64 = 120.0;
+/// `perfect` must solve every position that it meets, so it plays only a game that took at most this many steps.
+pub(crate) const PERFECT_PLAY_STEPS: u64 = 500_000;
 
 /// The keys of `solve --json`, which docs/balance.md explains.
 #[derive(Clone, Debug, Serialize)]
@@ -51,16 +51,19 @@ pub(crate) fn sorted_texts<G: Game>(game: &G, state: &G::State, actions: &[Actio
 
 /// The steps of a quick try at a game.
 pub(crate) fn quick_steps<G: Game>(game: &G) -> u64 {
-    if GameProfile::measure(game).tree_digits() <= QUICK_DIGITS { QUICK_STEPS } else { QUICK_STEPS / 32 }
+    if GameProfile::measure(game).may_be_provable() { QUICK_STEPS } else { QUICK_STEPS / 32 }
 }
 
-/// Solves the start, if that is quick.
-pub(crate) fn solve_quickly<G: Game>(game: &G) -> Result<Solution, AgentError> {
-    Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(quick_steps(game)).solve(&game.start())
+pub(crate) fn is_quickly_proven<G: Game>(game: &G) -> bool {
+    Solver::new(game, Solver::DEFAULT_MEMORY_MIB)
+        .with_max_steps(quick_steps(game))
+        .value(&game.start())
+        .is_ok()
 }
 
 /// Who plays a game that has no bot: `perfect` if the game is small enough, and otherwise a plain search.
 pub fn fallback_player<G: Game>(game: &G) -> Result<Contestant<G>, EvalError> {
-    let is_small = solve_quickly(game).is_ok_and(|solution| solution.undecided.is_empty());
+    let mut solver = Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(PERFECT_PLAY_STEPS);
+    let is_small = solver.solve(&game.start()).is_ok_and(|solution| solution.undecided.is_empty());
     Ok(Contestant::parse(if is_small { "perfect" } else { "mcts:sims=200" }, game, |_| None)?)
 }

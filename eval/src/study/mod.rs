@@ -66,7 +66,7 @@ pub use units::PlannedUnit;
 
 use crate::explain::{Games, explain};
 use crate::play::random_opening::random_opening;
-use crate::play::solved::solve_quickly;
+use crate::play::solved::is_quickly_proven;
 use crate::play::unfinished::Unfinished;
 use crate::{EvalError, Schedule};
 
@@ -137,7 +137,7 @@ impl<G: Game> Study<G> {
         units::gather(folder)?;
         let method = &design.settings.method;
         let is_base_proven =
-            layout.entries.len() > 1 && method.solve && method.opening == 0 && solve_quickly(&base).is_ok();
+            layout.entries.len() > 1 && method.solve && method.opening == 0 && is_quickly_proven(&base);
         let mut study = Self {
             folder: folder.to_owned(),
             design,

@@ -19,8 +19,6 @@ const MINUTES: RangeInclusive<f64> = 0.0..=100_000.0;
 /// about as long as the training, and four times the training about halves a proof.
 const GUIDES: [(u64, f64); 2] = [(QUICK_STEPS, 0.1), (100_000_000, 1.0)];
 const QUICK_STEPS: u64 = 5_000_000;
-/// A tree whose number of games has more digits than this hides no proof but a short one, which the quick try finds.
-const MAX_TREE_DIGITS: f64 = 120.0;
 
 /// Hears the share of the time that is spent, and what is going on.
 type OnProgress = dyn Fn(f64, String) + Send + Sync;
@@ -80,8 +78,9 @@ fn with_trained_guides<G: Game>(
             Err(error) => return Err(error.into()),
         }
         let from_here = starting_at(game, state, catalogue);
-        let digits = GameProfile::measure(&from_here).tree_digits();
-        if digits > MAX_TREE_DIGITS && watch.request.max_minutes.is_none() {
+        let profile = GameProfile::measure(&from_here);
+        let digits = profile.tree_digits();
+        if !profile.may_be_provable() && watch.request.max_minutes.is_none() {
             let reason = format!(
                 "{} is far too large to solve from `{}`: it can be played in about 10^{digits:.0} ways, and a quick \
                  search found no forced win",

@@ -107,7 +107,7 @@ impl<G: Game> Ascent<'_, G> {
             let mut sample = match cell.climb_to(&plan, &mut tree, self.is_small)? {
                 Climbed::Measured(sample) => *sample,
                 Climbed::Proven(proven) => {
-                    *self.answer = proven.as_headline_of(self.answer.clone());
+                    *self.answer = proven.into_headline_of(self.answer.clone());
                     return Ok(());
                 }
             };

@@ -164,13 +164,13 @@ fn measure<G: Game>(cell: &Cell<G>) -> Result<Measurement, EvalError> {
         (Some(proven), _) if spec.proof_suffices => {
             let bare =
                 Measurement::bare(&spec.variant, Estimate::exact(0.5), None, game.first_mover(&game.start()));
-            Ok(proven.as_headline_of(Measurement { ladder: vec![cell.random_rung()?], ..bare }))
+            Ok(proven.into_headline_of(Measurement { ladder: vec![cell.random_rung()?], ..bare }))
         }
         (proven, Decide::Ordinary) => {
             let ordinary = cell.ordinary_play(width.or(Some(Goal::Verdict { margin })))?;
-            Ok(proven.into_iter().fold(ordinary, |ordinary, proven| proven.as_headline_of(ordinary)))
+            Ok(proven.into_iter().fold(ordinary, |ordinary, proven| proven.into_headline_of(ordinary)))
         }
-        (Some(proven), _) => Ok(proven.as_headline_of(cell.ordinary_play(None)?)),
+        (Some(proven), _) => Ok(proven.into_headline_of(cell.ordinary_play(None)?)),
         (None, Decide::Nothing) => cell.ordinary_play(width),
         (None, Decide::Auto | Decide::BestPlay) => best_play(cell, cell.ordinary_play(None)?, margin),
     }

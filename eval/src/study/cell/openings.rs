@@ -19,6 +19,9 @@ const KEPT_ACTIONS: usize = 12;
 /// Every first move gets this many games, as long as that takes at most half of them.
 const FIRST_MOVE_GAMES: usize = 6;
 
+/// The first actions of a game, and what it was worth to White.
+type Line = (Vec<Action>, f64);
+
 /// The mean of the result and of every estimate that the bots made on the way. It varies much less than the result.
 fn worth(played: &PlayedGame) -> f64 {
     let estimates = || played.estimates.iter().flatten().map(|&estimate| f64::from(estimate));
@@ -64,7 +67,7 @@ impl<G: Game> Cell<'_, G> {
         runs: &TrainedRuns,
         sims: u32,
         games: usize,
-    ) -> Result<Vec<Vec<(Vec<Action>, f64)>>, EvalError> {
+    ) -> Result<Vec<Vec<Line>>, EvalError> {
         let game = self.game;
         let team = self.team(&runs.late, sims)?;
         let policy = |state: &G::State| mean_policy(game, state, runs);
@@ -114,7 +117,7 @@ fn mean_policy<G: Game>(game: &G, state: &G::State, runs: &TrainedRuns) -> Vec<f
 }
 
 /// A line as it is stored: each action by its place among the legal ones.
-fn as_indices<G: Game>(game: &G, (line, worth): &(Vec<Action>, f64)) -> (Vec<usize>, f64) {
+fn as_indices<G: Game>(game: &G, (line, worth): &Line) -> (Vec<usize>, f64) {
     let mut state = game.start();
     let index = |&action: &Action| {
         let index = game.actions(&state).iter().position(|&legal| legal == action).expect("it was played");
@@ -125,7 +128,7 @@ fn as_indices<G: Game>(game: &G, (line, worth): &(Vec<Action>, f64)) -> (Vec<usi
 }
 
 /// A line that was damaged ends where it leaves the rules.
-fn as_actions<G: Game>(game: &G, (line, worth): &(Vec<usize>, f64)) -> (Vec<Action>, f64) {
+fn as_actions<G: Game>(game: &G, (line, worth): &(Vec<usize>, f64)) -> Line {
     let mut state = game.start();
     let action = |&index: &usize| {
         let action = *game.actions(&state).get(index)?;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::context::Cell;
 use crate::balance::level;
-use crate::play::solved::quick_steps;
+use crate::play::solved::{PERFECT_PLAY_STEPS, quick_steps};
 use crate::study::{Measurement, MoveValue, Proof, Rung};
 use crate::{Estimate, EvalError, Profile, Verdict};
 
@@ -23,7 +23,7 @@ pub(crate) struct Proven {
 
 impl Proven {
     /// The measurement with this as its score.
-    pub fn as_headline_of(self, mut measurement: Measurement) -> Measurement {
+    pub fn into_headline_of(self, mut measurement: Measurement) -> Measurement {
         let estimate = Estimate::exact(self.value);
         let draw_rate = self.proof.result.map(|result| f64::from(result == Outcome::Draw));
         let draw_rate = draw_rate.or(self.profile.as_ref().map(|profile| profile.draw_rate));
@@ -55,11 +55,11 @@ impl<G: Game> Cell<'_, G> {
             return Ok(None);
         }
         self.steps.stored_beside("proof", json!(null), || {
-            let Some((mut proven, is_whole)) = self.solve(quick_steps(self.game), None)? else {
+            let Some((mut proven, is_easy)) = self.solve(quick_steps(self.game), None)? else {
                 return Ok(None);
             };
             // A short forced win can be proven in a game whose other lines are too large to play perfectly.
-            if is_whole {
+            if is_easy {
                 proven.profile = self.perfect_play()?;
             }
             Ok(Some(proven))
@@ -72,7 +72,7 @@ impl<G: Game> Cell<'_, G> {
         self.steps.stored_beside(&format!("proof-{steps}"), json!(guide.hash()), prove)
     }
 
-    /// With the result, whether every first move was judged.
+    /// With the result, whether it was so easy that `perfect` can play the whole game.
     fn solve(&self, steps: u64, guide: Option<&Bot>) -> Result<Option<(Proven, bool)>, EvalError> {
         let game = self.game;
         let mut solver = Solver::new(game, Solver::DEFAULT_MEMORY_MIB).with_max_steps(steps);
@@ -107,11 +107,11 @@ impl<G: Game> Cell<'_, G> {
         if self.is_stopped() {
             return Err(EvalError::Stopped);
         }
-        let is_whole = first_moves.len() == actions.len();
+        let is_easy = first_moves.len() == actions.len() && solver.steps() <= PERFECT_PLAY_STEPS;
         let best =
             first_moves.iter().filter(|one| one.score == value).map(|one| one.action.clone()).collect();
         let proven = Proven { value, proof: Proof { result, best, positions }, first_moves, profile: None };
-        Ok(Some((proven, is_whole)))
+        Ok(Some((proven, is_easy)))
     }
 
     fn perfect_play(&self) -> Result<Option<Profile>, EvalError> {
