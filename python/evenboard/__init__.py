@@ -7,7 +7,7 @@ from evenboard._core import VERSION as _VERSION
 from evenboard._core import Bot, Game, Network, State, games
 from evenboard._dataset import Dataset, write_dataset
 from evenboard._gym import GymEnv
-from evenboard._jobs import Report, explain, study, train
+from evenboard._jobs import Report, explain, train
 from evenboard._learner import Learner
 from evenboard._measure import balance, match, tournament
 from evenboard._mixed import MixedVectorEnv
@@ -16,6 +16,7 @@ from evenboard._readers import read_cells, read_metrics, read_records, read_stud
 from evenboard._render import render_rgb
 from evenboard._results import Balance, Level, MatchResult, Rating, Tournament
 from evenboard._search import Decisions, Samples, search, self_play
+from evenboard._studies import fix, study
 from evenboard._types import Agent, Batch, NetworkFunction, Policy, Symmetry
 from evenboard._vector import VectorEnv
 
@@ -48,6 +49,7 @@ __all__ = [
     "analyze",
     "balance",
     "explain",
+    "fix",
     "games",
     "match",
     "read_cells",

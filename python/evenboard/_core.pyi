@@ -1,5 +1,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, SupportsIndex, TypeAlias, final
 
 import numpy as np
@@ -20,7 +21,9 @@ __all__ = [
     "analyze",
     "balance",
     "explain",
+    "fix",
     "games",
+    "open_study",
     "play_match",
     "run_command",
     "search",
@@ -217,6 +220,10 @@ def train(
 ) -> str: ...
 def write_dataset(game: Game, out: str | PathLike[str], job: Mapping[str, object]) -> str: ...
 def study(job: Mapping[str, object], design: Mapping[str, object]) -> str: ...
+def open_study(
+    job: Mapping[str, object], design: Mapping[str, object]
+) -> tuple[Path, int, int, list[str]]: ...
+def fix(job: Mapping[str, object], design: Mapping[str, object]) -> str: ...
 def explain(job: Mapping[str, object]) -> str: ...
 def solve(
     state: State,

@@ -1,4 +1,4 @@
-"""Training, studies and explanations: the commands' own code with the GIL released, and their flags.
+"""Training and explanations: the commands' own code with the GIL released, and their flags.
 
 Ctrl-C keeps the work in the folder, and `resume=True` goes on from there.
 """
@@ -79,46 +79,11 @@ def train(
     has_shapes = module is not None and isinstance(variant_or_config, _core.Game)
     encoding = [f"network.encoding={_core.Game(variant_or_config).encoding_version}"] if has_shapes else []
     with closing(Watcher(progress)) as watcher, TemporaryDirectory() as folder:
-        keys = _keys(folder, encoding, set, own)
-        job = _job(variant_or_config, games, minutes, out, seed, keys, resume, threads, watcher)
+        keys = config_keys(folder, encoding, set, own)
+        job = job_arguments(variant_or_config, games, minutes, out, seed, keys, resume, threads, watcher)
         maker = None if module is None else partial(learner_of, module)
         result = json.loads(_core.train(job, balance_games, seeds, maker))
     return Report(result, Path(result["report"]))
-
-
-def study(
-    variant_or_config: Variant,
-    *,
-    vary: Keys | None = None,
-    grid: bool = False,
-    screen: bool = False,
-    half_width: float | None = None,
-    max_minutes: float | None = None,
-    seeds: int | None = None,
-    games: int | None = None,
-    minutes: float | None = None,
-    margin: float | None = None,
-    opening: int | None = None,
-    no_solve: bool = False,
-    exploit: bool = False,
-    out: str | PathLike[str] | None = None,
-    seed: int | None = None,
-    set: Keys | None = None,
-    resume: bool = False,
-    threads: int | None = None,
-    progress: bool = True,
-) -> Report:
-    """Finds out which side a game favours, and which rule tips it.
-
-    `vary` is `"all"`, an option, `"komi=-1,1"`, a list of those, or a mapping such as `{"komi": [-1, 1]}`.
-    """
-    design = {"vary": variations(vary), "grid": grid, "screen": screen, "no_solve": no_solve, "seeds": seeds}
-    method = {"half_width": half_width, "max_minutes": max_minutes, "margin": margin, "opening": opening}
-    with closing(Watcher(progress)) as watcher, TemporaryDirectory() as folder:
-        keys = _keys(folder, set)
-        job = _job(variant_or_config, games, minutes, out, seed, keys, resume, threads, watcher)
-        result = json.loads(_core.study(job, {**design, **method, "exploit": exploit}))
-    return Report(result, Path(result["folder"], "report.html"))
 
 
 def explain(
@@ -146,7 +111,7 @@ def explain(
     return Report(result, result["report"] and Path(result["report"]))
 
 
-def _keys(folder: str, *groups: Keys | None) -> dict[str, object]:
+def config_keys(folder: str, *groups: Keys | None) -> dict[str, object]:
     """The job copies the bots that it is given, so `folder` need not outlast it."""
     texts: list[str] = []
     guests: list[object] = []
@@ -160,7 +125,7 @@ def _keys(folder: str, *groups: Keys | None) -> dict[str, object]:
     return {"set": texts, "guests": guests}
 
 
-def _job(
+def job_arguments(
     source: Variant,
     games: int | None,
     minutes: float | None,

@@ -36,7 +36,7 @@ mod _core {
     #[pymodule_export]
     use crate::game::{PyGame, games};
     #[pymodule_export]
-    use crate::jobs::{explain, study, train, write_dataset};
+    use crate::jobs::{explain, fix, open_study, study, train, write_dataset};
     #[pymodule_export]
     use crate::measure::{balance, play_match, tournament};
     #[pymodule_export]

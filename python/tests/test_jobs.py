@@ -215,3 +215,12 @@ def test_a_bot_serves_as_the_opponent_and_as_the_start(run, tmp_path):
     assert train(tmp_path / "run/config.toml", out=tmp_path / "again", **flags)["hash"] == response["hash"]
     with pytest.raises(TypeError, match="init cannot be a Python policy"):
         train(SMALL, set={"init": lambda state: 0}, out=tmp_path / "none", **flags)
+
+
+def test_fix_proposes_nothing_for_a_fair_game(tmp_path):
+    keys = {"study.sims": 2, "study.pairing_games": 20, "monitor.checks": 0}
+    found = evenboard.fix(
+        "connect-four:width=3,height=3", games=8, seeds=3, set=keys, out=tmp_path / "fix", progress=False
+    )
+    assert found["proposals"] == []
+    assert found["base"]["ordinary_verdict"] == "fair"

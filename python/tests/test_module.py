@@ -83,6 +83,23 @@ def test_a_killed_run_resumes_to_the_same_network_which_then_plays_everywhere(tm
     assert np.array_equal(fresh.weights, np.load(tmp_path / "run/final.state"))
 
 
+def test_a_study_trains_through_a_function_and_judges_the_same_agents_alike(tmp_path):
+    runs = []
+
+    def trainer(variant, seed, folder):
+        runs.append(train(Linear, folder, variant, seed=seed, games=60, resume=True))
+        return runs[-1]
+
+    keys = {"study.sims": 2, "study.pairing_games": 4, "study.explain": False}
+    usual = {"vary": {"komi": 1}, "no_solve": True, "set": keys, "progress": False}
+    study = evenboard.study(SMALL, trainer=trainer, seeds=2, out=tmp_path / "study", **usual)
+    played = [bot["hash"] for variant in study["variants"] for bot in variant["diagnostics"]["bots"]]
+    assert played == [run["hash"] for run in runs]
+    assert (tmp_path / "study" / study["variants"][0]["bot"]).suffix == ".onnx"
+    again = evenboard.study(SMALL, agents=runs, out=tmp_path / "again", **usual)
+    assert again["variants"] == study["variants"]
+
+
 def test_a_module_learns_from_data_and_with_several_seeds(tmp_path):
     data = evenboard.write_dataset(SMALL, "mcts:sims=20", games=20, out=tmp_path / "data", progress=False)
     runs = train(Linear, tmp_path / "runs", data=data, seeds=2, games=40)["runs"]

@@ -2,6 +2,7 @@
 
 mod balancing;
 mod books;
+mod bringing;
 mod compatibility;
 mod data_sets;
 mod deciding;

@@ -52,6 +52,14 @@ impl AgentFile {
         }
     }
 
+    /// The bot, unless it is an ONNX network.
+    pub fn bot(&self) -> Option<&Bot> {
+        match self {
+            Self::Bot(bot) => Some(bot),
+            Self::Onnx(_) => None,
+        }
+    }
+
     /// That of its kind.
     pub fn extension(&self) -> &'static str {
         Self::EXTENSIONS[usize::from(matches!(self, Self::Onnx(_)))]

@@ -26,6 +26,9 @@ pub struct Args {
     /// A training config that may have a [study] table, a variant or a bot for it, or (to resume it) a study's folder
     #[arg(value_name = "CONFIG|VARIANT")]
     source: String,
+    /// A bot, a run's folder or an ONNX file to judge in place of trained bots; give three or more that were trained apart
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seeds", "games", "minutes", "plan"])]
+    agent: Vec<PathBuf>,
     /// An option to vary, with its usual values or with these; may be given several times
     #[arg(long, value_name = "all|OPTION[=A,B,...]")]
     vary: Vec<String>,
@@ -92,6 +95,7 @@ struct StudyOutput<'a> {
 pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Result {
     let Args {
         source,
+        agent,
         vary,
         grid,
         screen,
@@ -117,6 +121,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         source: game_in(catalogue, &source)?,
         out,
         changes,
+        agents: agent,
         vary,
         grid,
         screen,
@@ -136,7 +141,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         log(format_args!("skipped {}: {}", skipped.change, skipped.reason));
     }
     let cost = job.study.cost()?;
-    if cost.cells > 0 {
+    if cost.cells > 0 && job.design.brought.is_empty() {
         log(text::cost(&job.design, cost, &job.recipe.budget(), job.disk_bytes(cost)?));
     }
     if job.design.settings.exploit {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use evenboard_agent::Bot;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Game, Player, Turn};
 use serde_json::json;
 
@@ -26,7 +27,7 @@ pub(super) struct Tester<'a, G> {
     host: &'a Host<'a, G>,
     base_folder: PathBuf,
     /// The base's first bots.
-    bots: Vec<Bot>,
+    bots: Vec<AgentFile>,
 }
 
 fn judge<G: Game>(
@@ -51,7 +52,7 @@ impl<'a, G: Game> Tester<'a, G> {
         let spec = design.cell(&design.variant, false);
         let judged = judge(base, &spec, folder, design, host)?;
         let base_folder = spec.folder_in(folder);
-        let bots = (0..spec.method.seeds).map(|number| Bot::load(bot_file(&base_folder, number)));
+        let bots = (0..spec.method.seeds).map(|number| AgentFile::load(bot_file(&base_folder, number)));
         Ok((Self { folder, design, host, bots: bots.collect::<Result<_, _>>()?, base_folder }, judged))
     }
 
@@ -64,7 +65,8 @@ impl<'a, G: Game> Tester<'a, G> {
             (Ok((wdl, _)), _) => 1.0 - wdl.score(),
             (Err(_), _) => 0.5,
         };
-        f64::from(self.bots.iter().map(of_bot).sum::<f32>()) / self.bots.len() as f64
+        f64::from(self.bots.iter().filter_map(AgentFile::bot).map(of_bot).sum::<f32>())
+            / self.bots.len() as f64
     }
 
     /// Whether the base's bots can read the changed game.
@@ -93,7 +95,7 @@ impl<'a, G: Game> Tester<'a, G> {
             })
         };
         let file = self.folder.join(GLANCES_FOLDER).join(format!("{}.json", spec.name()));
-        let hashes: Vec<_> = self.bots.iter().map(Bot::hash).collect();
+        let hashes: Vec<_> = self.bots.iter().map(AgentFile::hash).collect();
         store::cached(&file, json!([spec.variant, method, hashes]), play).map(Some)
     }
 

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use evenboard_agent::{Bot, Contestant};
+use evenboard_agent::Contestant;
+use evenboard_agent::plumbing::AgentFile;
+
 use evenboard_env::Game;
 
 use super::cell::result_in;
@@ -35,7 +37,7 @@ impl Base {
     }
 
     pub fn seat<G: Game>(&self, game: &G, number: usize) -> Result<Contestant<G>, EvalError> {
-        let bot = Bot::load(bot_file(&self.folder, number))?;
+        let bot = AgentFile::load(bot_file(&self.folder, number))?;
         seat(game, &self.spec.method, number, &bot, self.spec.method.sims)
     }
 

@@ -35,7 +35,7 @@ use std::path::{Path, PathBuf};
 
 use base_bots::Base;
 pub use base_bots::base_players;
-pub use cell::context::{Host, OnSelfPlay, Progress};
+pub use cell::context::{Host, OnSelfPlay, Progress, Supplier};
 use design::DESIGN_FILE;
 pub use design::Design;
 pub use design::cell_spec::{CellSpec, Unit};
@@ -183,6 +183,11 @@ impl<G: Game> Study<G> {
         changed.map(|(key, value)| format!("study.{key}={value}")).collect()
     }
 
+    /// The variants that it measures, the base first.
+    pub fn variants(&self) -> Vec<&str> {
+        self.layout.entries.iter().map(|entry| entry.variant.as_str()).collect()
+    }
+
     /// The variants that were asked for and are left out.
     pub fn skipped(&self) -> &[Skipped] {
         &self.layout.skipped
@@ -192,6 +197,11 @@ impl<G: Game> Study<G> {
     /// that it starts from, and those that its run is scored against.
     pub fn pending(&self) -> Result<Vec<PlannedUnit>, EvalError> {
         self.lock.check_in_place()?;
+        if !self.design.brought.is_empty() {
+            return Err(EvalError::Setting(
+                "a study of agents that you bring trains nothing, so it has no plan".to_owned(),
+            ));
+        }
         let mut pending = Vec::new();
         for spec in self.stages().progress()?.waiting.map(|(_, cells)| cells).unwrap_or_default() {
             pending.extend(units::units_of(&spec, &self.folder, &self.base_folder())?);
@@ -226,7 +236,8 @@ impl<G: Game> Study<G> {
         trainer: &Trainer<G>,
         on_cell: impl FnMut(&CellSpec, Option<&Measurement>),
     ) -> Result<Findings, EvalError> {
-        self.run_so_far(&Host::new(trainer), on_cell).map_err(|unfinished| unfinished.error)
+        let trainer = |order: &BotOrder<G>| trainer(order).map(Into::into);
+        self.run_so_far(&Host::new(&trainer), on_cell).map_err(|unfinished| unfinished.error)
     }
 
     /// As [`run`](Self::run), but if the explanation or the best response fails, the error comes with the verdict.

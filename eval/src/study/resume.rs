@@ -87,6 +87,8 @@ pub(crate) fn other_bots(earlier: &Design, design: &Design) -> Option<String> {
             ""
         };
         Some(format!("it is a study of {}, not of {}{advice}", earlier.variant, design.variant))
+    } else if design.brought != earlier.brought {
+        Some("it has other agents; name another folder for these".to_owned())
     } else if design.seed != earlier.seed {
         Some(format!("its seed is {}, not {}", earlier.seed, design.seed))
     } else if design.recipe != earlier.recipe {

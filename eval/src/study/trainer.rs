@@ -17,6 +17,8 @@ pub struct BotOrder<'a, G> {
     pub recipe: &'a str,
     /// The seed of the bot's weights and games.
     pub seed: u64,
+    /// Which of the variant's bots it is, from 0.
+    pub number: usize,
     /// The run's own folder. It may hold a run that was interrupted, to go on with.
     pub folder: &'a Path,
     /// The bot to go on from, if it does not begin from nothing.

@@ -27,7 +27,12 @@ def main() -> int:
     add("--node-binary", metavar="PATH", help="evenboard on the nodes, to run in its place")
     add("--threads", type=int, default=1, metavar="N", help="CPUs for each unit [default: 1]")
     add("--gpus", type=float, metavar="X", help="GPUs for each unit [default: 1 with device=cuda, else 0]")
-    add("--memory", type=int, metavar="MIB", help="memory for each unit [default: 512 for a bot, 1024 for games]")
+    add(
+        "--memory",
+        type=int,
+        metavar="MIB",
+        help="memory for each unit [default: 512 for a bot, 1024 for games]",
+    )
     add("--retries", type=int, default=3, metavar="N", help="new starts for a killed unit [default: 3]")
     known, arguments = parser.parse_known_args()
     options = vars(known)

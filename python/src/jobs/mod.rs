@@ -3,6 +3,7 @@
 mod data;
 mod learner;
 mod progress;
+mod studies;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,17 +11,17 @@ use std::sync::Arc;
 pub use data::write_dataset;
 use evenboard_agent::plumbing::Loan;
 use evenboard_env::AnyGame;
-use evenboard_eval::report::StudyReport;
 use evenboard_train::Budget;
 use evenboard_train::plumbing::{
-    ConfigChanges, ExplainRequest, ModuleMaker, SeedsSummary, StudyJob, StudyRequest, TrainRequest,
-    run_explain_with, run_folder, run_seeds, run_training_with,
+    ConfigChanges, ExplainRequest, ModuleMaker, SeedsSummary, TrainRequest, run_explain_with, run_folder,
+    run_seeds, run_training_with,
 };
 use learner::PyLearner;
-use progress::{StageProgress, StudyProgress};
+use progress::StageProgress;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use serde::Serialize;
+pub use studies::{fix, open_study, study};
 
 use crate::convert::{
     self, Object, claim_output, json, maybe_number, maybe_whole, raise, raise_training, whole, wrong_type,
@@ -122,69 +123,6 @@ pub fn train(
     };
     let summary = host.run(py, convert::threads(&job.threads)?, || work().map_err(raise_training));
     summary.map_err(|error| with_way_on(py, error, Some(&folder)))
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct StudyArguments<'py> {
-    vary: Vec<String>,
-    grid: bool,
-    screen: bool,
-    half_width: Object<'py>,
-    max_minutes: Object<'py>,
-    seeds: Object<'py>,
-    margin: Object<'py>,
-    opening: Object<'py>,
-    no_solve: bool,
-    exploit: bool,
-}
-
-#[derive(Serialize)]
-struct StudyOutput {
-    folder: String,
-    #[serde(flatten)]
-    findings: StudyReport,
-}
-
-#[pyfunction]
-pub fn study(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) -> PyResult<String> {
-    let mut host = Host::new(Some(&job.watcher));
-    let (changes, _loans) = job.changes(&mut host)?;
-    let request = StudyRequest {
-        source: source(&job.source)?,
-        out: out(&job.out)?,
-        changes,
-        half_width: maybe_number("half_width", &design.half_width)?,
-        max_minutes: maybe_number("max_minutes", &design.max_minutes)?,
-        seeds: maybe_whole("seeds", &design.seeds, 0..=u32::MAX)?,
-        margin: maybe_number("margin", &design.margin)?,
-        opening: maybe_whole("opening", &design.opening, 0..=u32::MAX)?,
-        vary: design.vary,
-        grid: design.grid,
-        screen: design.screen,
-        no_solve: design.no_solve,
-        exploit: design.exploit,
-        resume: job.resume,
-        plan: false,
-    };
-    let catalogue = evenboard::catalogue();
-    let (progress, mut folder) = (StudyProgress::new(host.herald.clone()), None);
-    let work = || {
-        let opened = StudyJob::open(&request, &catalogue, &progress).map_err(raise_training)?;
-        folder = Some(opened.folder.clone());
-        for skipped in opened.study.skipped() {
-            progress.herald.note(&format!("skipped {}: {}", skipped.change, skipped.reason));
-        }
-        let cells = opened.study.cost().map_err(raise)?.cells;
-        let findings =
-            opened.run(&progress, |spec, measured| progress.on_cell(spec, measured.is_some(), cells));
-        Ok(StudyOutput {
-            folder: opened.folder.display().to_string(),
-            findings: findings.map_err(raise_training)?,
-        })
-    };
-    let output = host.run(py, convert::threads(&job.threads)?, work);
-    Ok(json(&output.map_err(|error| with_way_on(py, error, folder.as_ref()))?))
 }
 
 #[derive(FromPyObject)]

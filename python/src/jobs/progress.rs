@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use evenboard_eval::Schedule;
-use evenboard_eval::study::CellSpec;
+use evenboard_eval::study::{self, CellSpec};
 use evenboard_train::plumbing::Frontend;
 use evenboard_train::{Progress, Run};
 
@@ -82,6 +82,13 @@ impl StudyProgress {
 }
 
 impl Frontend for StudyProgress {
+    /// Work that has no cells to count, as `fix`, says itself how far it has come.
+    fn study_progress(&self, progress: &study::Progress) {
+        if self.standing().cells == 0.0 {
+            self.herald.progress("fix", progress.done, progress.doing.clone());
+        }
+    }
+
     fn stop_flag(&self) -> Option<Arc<AtomicBool>> {
         Some(self.herald.stop.clone())
     }
@@ -95,7 +102,9 @@ impl Frontend for StudyProgress {
         watch(&self.herald, run, move |now| {
             let mut standing = progress.standing();
             standing.shares_by_bot.insert(name.clone(), now.done);
-            progress.report(&standing);
+            if standing.cells > 0.0 {
+                progress.report(&standing);
+            }
         });
     }
 }

@@ -19,6 +19,8 @@ pub struct StudyRequest {
     pub source: String,
     pub out: Option<PathBuf>,
     pub changes: ConfigChanges,
+    /// Bots, ONNX files or runs' folders to judge, in place of trained bots.
+    pub agents: Vec<PathBuf>,
     pub vary: Vec<String>,
     pub grid: bool,
     pub screen: bool,
@@ -51,6 +53,7 @@ impl StudyRequest {
             && read_recipe(&stored.recipe, catalogue)?.is_same_but_for_bot_files(&config)
         {
             design.recipe = stored.recipe;
+            design.brought = stored.brought;
         }
         Ok((design, folder, inputs))
     }

@@ -3,6 +3,7 @@
 
 #![allow(missing_docs)]
 
+mod brought;
 mod changes;
 mod design;
 mod edited_rules;

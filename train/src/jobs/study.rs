@@ -7,9 +7,10 @@ use evenboard_agent::Bot;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::Unfinished;
 use evenboard_eval::report::StudyReport;
-use evenboard_eval::study::{CellSpec, Cost, Design, Findings, Host, Measurement, Study};
+use evenboard_eval::study::{BotOrder, CellSpec, Cost, Design, Findings, Host, Measurement, Study};
 use evenboard_support::refresh::stand_in_notes;
 
+use super::brought::Brought;
 use super::edited_rules::note_on_edits;
 use super::recipe::read_recipe;
 use super::study_host::with_host;
@@ -33,6 +34,7 @@ pub struct StudyJob<'a, G: Game> {
     pub recipe: Config,
     /// Says that the rules are the study's own copy, if their file may have been edited since.
     pub rules_note: Option<String>,
+    brought: Brought,
     catalogue: &'a Catalogue<G>,
 }
 
@@ -42,11 +44,13 @@ impl<'a, G: Game> StudyJob<'a, G> {
         catalogue: &'a Catalogue<G>,
         frontend: &dyn Frontend,
     ) -> Result<Self, TrainError> {
-        let (design, folder, inputs) = request.design(catalogue, frontend)?;
+        let (mut design, folder, inputs) = request.design(catalogue, frontend)?;
         let recipe = read_recipe(&design.recipe, catalogue)?;
+        let brought = Brought::read(&request.agents, &catalogue.parse(&design.variant)?, &mut design)?;
         let spec = recipe.variant().spec();
         let study =
             Study::open(&folder, design.clone(), spec, catalogue.builder(), request.resume || request.plan)?;
+        brought.check_all_play(&study.variants())?;
         inputs.copy_to(&folder)?;
         let recipe = recipe.with_copies_in(&folder);
         let rules_note = request
@@ -55,7 +59,7 @@ impl<'a, G: Game> StudyJob<'a, G> {
         if let Some(note) = &rules_note {
             frontend.note(note);
         }
-        Ok(Self { study, design, folder, recipe, rules_note, catalogue })
+        Ok(Self { study, design, folder, recipe, rules_note, brought, catalogue })
     }
 
     /// Roughly the bytes that the bots to come will take, and at most those of one bot's checkpoints while it trains.
@@ -81,7 +85,8 @@ impl<'a, G: Game> StudyJob<'a, G> {
             Budget::Games(games) => (games as f64, 0.0),
             Budget::Minutes(minutes) => (0.0, minutes),
         };
-        if games + (cost.goal_games as f64) < TRIAL_FROM_GAMES && minutes < TRIAL_FROM_MINUTES {
+        let is_little = games + (cost.goal_games as f64) < TRIAL_FROM_GAMES && minutes < TRIAL_FROM_MINUTES;
+        if is_little || !self.design.brought.is_empty() {
             return Ok(None);
         }
         let mut config = self.recipe.clone();
@@ -104,7 +109,11 @@ impl<'a, G: Game> StudyJob<'a, G> {
         frontend: &dyn Frontend,
         on_cell: impl FnMut(&CellSpec, Option<&Measurement>),
     ) -> Result<StudyReport, TrainError> {
-        let run = |host: &Host<G>| self.study.run_so_far(host, on_cell);
+        let supply = |order: &BotOrder<G>| self.brought.supply(order);
+        let run = |host: &Host<G>| {
+            let trainer = if self.design.brought.is_empty() { host.trainer } else { &supply };
+            self.study.run_so_far(&Host { trainer, ..host.clone() }, on_cell)
+        };
         match with_host(&self.folder, &self.recipe, self.catalogue, frontend, run) {
             Ok(findings) => self.write_report(findings, frontend),
             Err(Unfinished { so_far, error }) => {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use evenboard_agent::Bot;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::plumbing::GameProfile;
 use evenboard_eval::report::write_run_report;
@@ -47,7 +48,7 @@ pub(super) fn with_host<G: Game, T>(
         }
     };
     let result = work(&Host {
-        trainer: &|order| train_bot(order, recipe, catalogue, frontend),
+        trainer: &|order| train_bot(order, recipe, catalogue, frontend).map(Into::into),
         on_self_play: write_bot_report,
         on_progress: &on_progress,
         stop: frontend.stop_flag(),
@@ -56,7 +57,7 @@ pub(super) fn with_host<G: Game, T>(
     result
 }
 
-fn write_bot_report(run: &Path, bot: &Bot, self_play: &Balance) -> Result<(), EvalError> {
+fn write_bot_report(run: &Path, bot: &AgentFile, self_play: &Balance) -> Result<(), EvalError> {
     write_run_report(run, bot.hash(), bot.training()["games"].as_u64().unwrap_or(0), self_play, &[])?;
     Ok(())
 }

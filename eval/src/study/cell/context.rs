@@ -4,17 +4,20 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use evenboard_agent::Bot;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Action, Game, Turn};
 use serde::Serialize;
 
 use super::steps::Steps;
-use crate::study::{BotOrder, CellSpec, Trainer};
+use crate::study::{BotOrder, CellSpec};
 use crate::{Balance, Estimate, EvalError, Schedule};
 
 /// Is called for each ordinary bot that was trained from scratch, with its run's folder and its games against itself,
 /// before its cell is stored.
-pub type OnSelfPlay = fn(&Path, &Bot, &Balance) -> Result<(), EvalError>;
+pub type OnSelfPlay = fn(&Path, &AgentFile, &Balance) -> Result<(), EvalError>;
+
+/// As a [`Trainer`](crate::study::Trainer), but its bot may be an ONNX network.
+pub type Supplier<'a, G> = dyn Fn(&BotOrder<G>) -> Result<AgentFile, EvalError> + Sync + 'a;
 
 /// How far long work has come.
 #[derive(Clone, Debug, Serialize)]
@@ -44,8 +47,8 @@ impl Progress {
 
 /// What a study's caller does for it. Only the trainer changes a result.
 pub struct Host<'a, G> {
-    /// Trains a bot.
-    pub trainer: &'a Trainer<'a, G>,
+    /// Trains a bot, or hands over one that the user brought.
+    pub trainer: &'a Supplier<'a, G>,
     /// Hears of each bot's games against itself.
     pub on_self_play: OnSelfPlay,
     /// Hears of each step.
@@ -56,7 +59,7 @@ pub struct Host<'a, G> {
 
 impl<'a, G> Host<'a, G> {
     /// One that only trains.
-    pub fn new(trainer: &'a Trainer<'a, G>) -> Self {
+    pub fn new(trainer: &'a Supplier<'a, G>) -> Self {
         Self { trainer, on_self_play: |_, _, _| Ok(()), on_progress: &|_| {}, stop: None }
     }
 
@@ -66,7 +69,7 @@ impl<'a, G> Host<'a, G> {
             .with_seed(spec.seed_for(purpose, number))
     }
 
-    pub(crate) fn train(&self, order: &BotOrder<G>) -> Result<Bot, EvalError> {
+    pub(crate) fn train(&self, order: &BotOrder<G>) -> Result<AgentFile, EvalError> {
         (self.trainer)(order)
     }
 }

@@ -1,6 +1,8 @@
 //! Ordinary play in a cell: its score, and the checks on it.
 
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_agent::{Bot, Contestant};
+
 use evenboard_env::Game;
 use serde_json::json;
 
@@ -29,7 +31,7 @@ struct Checks<'a, G: Game> {
 impl<G: Game> Checks<'_, G> {
     fn round_robin(
         &self,
-        snapshots: &[Vec<Bot>],
+        snapshots: &[Vec<AgentFile>],
         sims: u32,
         schedule: Schedule,
     ) -> Result<RoundRobin, EvalError> {
@@ -91,7 +93,7 @@ impl<G: Game> Checks<'_, G> {
     /// Each final bot's games against itself, which the host hears of.
     fn self_play(&self) -> Result<Vec<Balance>, EvalError> {
         let Cell { game, spec, folder, host, .. } = self.cell;
-        let play = |(number, bot): (usize, &Bot)| {
+        let play = |(number, bot): (usize, &AgentFile)| {
             let schedule = self.cell.schedule("self-play", number, solo_games(spec)).unadjusted();
             let seated = seat(*game, &spec.method, number, bot, spec.method.sims)?;
             let alone = balance(*game, &[seated], &schedule, Verdict::DEFAULT_MARGIN)?;
@@ -117,14 +119,16 @@ fn study_bots(spec: &CellSpec, sample: &Sample, self_play: &[Balance]) -> Vec<St
             sample.round_robin.as_white[white][black].mean()
         }
     };
-    let study_bot = |(number, bot): (usize, &Bot)| {
+    let study_bot = |(number, bot): (usize, &AgentFile)| {
         let both_seats = |other| (white([number, other]) + 1.0 - white([other, number])) / 2.0;
         let others = (0..count).filter(|&other| other != number);
         StudyBot {
             run: run_name(number),
             seed: spec.seed_for("bot", number),
             hash: bot.hash().to_owned(),
-            tolerance: (f64::from(bot.style().tolerance) * 1e6).round() / 1e6,
+            is_onnx: bot.bot().is_none(),
+            tolerance: (f64::from(bot.bot().map(Bot::style).unwrap_or_default().tolerance) * 1e6).round()
+                / 1e6,
             score: others.map(both_seats).sum::<f64>() / (count - 1) as f64,
             as_white: (0..count).map(|black| white([number, black])).collect(),
         }

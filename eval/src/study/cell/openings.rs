@@ -109,7 +109,7 @@ impl<G: Game> Cell<'_, G> {
 
 fn mean_policy<G: Game>(game: &G, state: &G::State, runs: &TrainedRuns) -> Vec<f32> {
     let mut mean = vec![0.0; game.actions(state).len()];
-    for (_, mut policy) in runs.finals().filter_map(|bot| bot.evaluate(game, state).ok()) {
+    for (_, mut policy) in runs.finals().filter_map(|file| file.bot()?.evaluate(game, state).ok()) {
         softmax(&mut policy);
         mean.iter_mut().zip(policy).for_each(|(mean, own)| *mean += own / runs.late.len() as f32);
     }

@@ -1,5 +1,6 @@
 //! What the solver can prove of a cell.
 
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_agent::{AgentError, Bot, Contestant, Solver};
 use evenboard_env::{Action, Game, Outcome, Player};
 use serde::{Deserialize, Serialize};
@@ -67,8 +68,8 @@ impl<G: Game> Cell<'_, G> {
     }
 
     /// A longer try, with a bot to put the actions in order.
-    pub fn prove(&self, steps: u64, guide: &Bot) -> Result<Option<Proven>, EvalError> {
-        let prove = || Ok(self.solve(steps, Some(guide))?.map(|(proven, _)| proven));
+    pub fn prove(&self, steps: u64, guide: &AgentFile) -> Result<Option<Proven>, EvalError> {
+        let prove = || Ok(self.solve(steps, guide.bot())?.map(|(proven, _)| proven));
         self.steps.stored_beside(&format!("proof-{steps}"), json!(guide.hash()), prove)
     }
 

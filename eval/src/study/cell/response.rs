@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use evenboard_agent::Bot;
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Game, Player};
 use serde_json::json;
 
@@ -26,11 +26,12 @@ pub(crate) fn best_response<G: Game>(
     file: &Path,
     sims: u32,
     folder: &Path,
-) -> Result<Bot, EvalError> {
+) -> Result<AgentFile, EvalError> {
     host.train(&BotOrder {
         game,
         recipe: &spec.recipe,
         seed: spec.seed_for("exploit", 0),
+        number: 0,
         folder,
         parent: Some(Parent { file: file.to_owned(), share: 1.0 }),
         against: Some(format!("{}:sims={sims},search={}", file.display(), spec.method.search_name())),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_agent::{AgentError, Bot, Precision};
 use evenboard_env::Game;
 use evenboard_support::files::{names_in, write_error};
@@ -40,7 +41,7 @@ struct SnapshotList {
 }
 
 /// For each run, equally many of its snapshots.
-pub(crate) type SnapshotsByRun = Vec<Vec<Bot>>;
+pub(crate) type SnapshotsByRun = Vec<Vec<AgentFile>>;
 
 /// Runs that share no weights.
 pub(crate) struct TrainedRuns {
@@ -57,13 +58,13 @@ impl TrainedRuns {
         Some(sum? / self.late.len() as f64)
     }
 
-    pub fn finals(&self) -> impl Iterator<Item = &Bot> {
+    pub fn finals(&self) -> impl Iterator<Item = &AgentFile> {
         self.late.iter().map(|snapshots| &snapshots[0])
     }
 
     /// What tells these bots from any others.
     pub fn hashes(&self) -> Vec<&str> {
-        self.late.iter().flatten().map(Bot::hash).collect()
+        self.late.iter().flatten().map(AgentFile::hash).collect()
     }
 }
 
@@ -113,8 +114,8 @@ impl<G: Game> Cell<'_, G> {
         let mut early = Vec::new();
         // Always from the files, so that a resumed study plays the very same weights.
         for (number, run) in runs.into_iter().enumerate() {
-            let newest_first = || run.iter().rev().take(kept).map(|(_, file)| Bot::load(file));
-            let last = std::iter::once(Bot::load(bot_file(folder, number)));
+            let newest_first = || run.iter().rev().take(kept).map(|(_, file)| AgentFile::load(file));
+            let last = std::iter::once(AgentFile::load(bot_file(folder, number)));
             late_bots.push(last.chain(newest_first().take(late)).collect::<Result<_, _>>()?);
             early.push(newest_first().skip(kept / 2).take(EARLY_SNAPSHOTS).collect::<Result<_, _>>()?);
         }
@@ -174,6 +175,7 @@ impl<G: Game> Cell<'_, G> {
             game: self.game,
             recipe: &self.spec.recipe,
             seed: self.spec.seed_for(&purpose, number),
+            number,
             folder,
             parent,
             against: None,
@@ -181,7 +183,7 @@ impl<G: Game> Cell<'_, G> {
         })?;
         let file = bot_file(runs, number);
         if !file.exists() {
-            bot.save(file, Precision::Full)?;
+            bot.save_as(&file, Precision::Full)?;
         }
         let same_bot = set_aside_file(runs, number, &bot);
         if same_bot.exists() {
@@ -200,7 +202,7 @@ pub(crate) fn has_runs(cell: &Path) -> bool {
 }
 
 pub(crate) fn has_final_bots(cell: &Path, count: usize) -> bool {
-    (0..count).map(|number| bot_file(cell, number)).all(|file| file.exists() && !Bot::is_damaged(&file))
+    (0..count).map(|number| bot_file(cell, number)).all(|file| file.exists() && !is_damaged(&file))
 }
 
 /// Whether one of the run's bots is damaged, or was there when the run was finished and is gone.
@@ -211,7 +213,7 @@ fn is_corrupt(cell: &Path, bot: usize) -> bool {
         !final_bot.exists() || list.games.iter().any(|&games| !snapshot_file(&run, games).exists())
     });
     let snapshots = snapshots_in(&run).into_iter().map(|(_, file)| file);
-    has_lost_one || snapshots.chain([final_bot]).any(|file| Bot::is_damaged(&file))
+    has_lost_one || snapshots.chain([final_bot]).any(|file| is_damaged(&file))
 }
 
 fn list_snapshots(run: &Path) -> Result<(), EvalError> {
@@ -236,15 +238,15 @@ pub(crate) fn discard_runs_that_lost_snapshots(cell: &Path, earlier: &Diagnostic
 /// Removes a run. A valid final bot is kept beside it, since a budget in minutes would not give that bot again.
 pub(crate) fn discard_run(cell: &Path, number: usize) -> Result<(), EvalError> {
     let file = bot_file(cell, number);
-    if let Ok(bot) = Bot::load(&file) {
+    if let Ok(bot) = AgentFile::load(&file) {
         std::fs::rename(&file, set_aside_file(cell, number, &bot)).map_err(write_error(&file))?;
     }
     let run = cell.join(run_name(number));
     Ok(std::fs::remove_dir_all(&run).map_err(write_error(&run))?)
 }
 
-fn set_aside_file(cell: &Path, number: usize, bot: &Bot) -> PathBuf {
-    cell.join(format!("{}-{}.bot", run_name(number), bot.hash()))
+fn set_aside_file(cell: &Path, number: usize, bot: &AgentFile) -> PathBuf {
+    cell.join(format!("{}-{}.{}", run_name(number), bot.hash(), bot.extension()))
 }
 
 pub(crate) fn copy_parents(base: &Path, cell: &Path, numbers: &[usize]) -> Result<(), EvalError> {
@@ -261,8 +263,15 @@ pub(crate) fn drop_parents(cell: &Path, count: usize) -> Result<(), EvalError> {
     Ok(())
 }
 
+/// The file of a run's final bot, which is an ONNX file if the user brought one.
 pub(crate) fn bot_file(cell: &Path, bot: usize) -> PathBuf {
-    cell.join(run_name(bot)).join(BOT_FILE)
+    let file = cell.join(run_name(bot)).join(BOT_FILE);
+    Some(file.with_extension("onnx")).filter(|network| network.exists()).unwrap_or(file)
+}
+
+/// Only our own files are judged, since only those can be made again.
+fn is_damaged(file: &Path) -> bool {
+    file.extension() == Path::new(BOT_FILE).extension() && Bot::is_damaged(file)
 }
 
 fn parent_file(cell: &Path, bot: usize) -> PathBuf {

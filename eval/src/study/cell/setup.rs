@@ -1,6 +1,7 @@
 //! Makes players of a cell's bots, and says how many games each of its matches gets.
 
-use evenboard_agent::{Bot, Contestant, Effort};
+use evenboard_agent::plumbing::AgentFile;
+use evenboard_agent::{Contestant, Effort};
 use evenboard_env::Game;
 
 use super::context::Cell;
@@ -62,7 +63,7 @@ pub(crate) fn seat<G: Game>(
     game: &G,
     method: &Method,
     number: usize,
-    bot: &Bot,
+    bot: &AgentFile,
     sims: u32,
 ) -> Result<Contestant<G>, EvalError> {
     let name = format!("{}:sims={sims}", run_name(number));
@@ -70,8 +71,8 @@ pub(crate) fn seat<G: Game>(
 }
 
 impl<G: Game> Cell<'_, G> {
-    pub fn team(&self, snapshots: &[Vec<Bot>], sims: u32) -> Result<Team<G>, EvalError> {
-        let run = |(number, bots): (usize, &Vec<Bot>)| {
+    pub fn team(&self, snapshots: &[Vec<AgentFile>], sims: u32) -> Result<Team<G>, EvalError> {
+        let run = |(number, bots): (usize, &Vec<AgentFile>)| {
             bots.iter().map(|bot| seat(self.game, &self.spec.method, number, bot, sims)).collect()
         };
         snapshots.iter().enumerate().map(run).collect()

@@ -30,6 +30,9 @@ pub struct Design {
     pub settings: Settings,
     /// How to train a bot, in whatever text the [`Trainer`](super::Trainer) reads.
     pub recipe: String,
+    /// The hashes of the agents that the user brought, which play in place of trained bots.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub brought: Vec<String>,
 }
 
 impl Design {
@@ -40,7 +43,15 @@ impl Design {
             settings.method.decide = Decide::BestPlay;
         }
         let pinned = variant.pinned().into_iter().map(str::to_owned).collect();
-        Self { format_version: FORMAT_VERSION, variant: variant.to_string(), pinned, seed, settings, recipe }
+        Self {
+            format_version: FORMAT_VERSION,
+            variant: variant.to_string(),
+            pinned,
+            seed,
+            settings,
+            recipe,
+            brought: Vec::new(),
+        }
     }
 
     /// The base variant as it was given.

@@ -58,6 +58,7 @@ impl Judgement {
         let warnings = warnings(&measurement, &spec.method, margin, is_base);
         let bots = measurement.diagnostics.iter().flat_map(|diagnostics| &diagnostics.bots);
         let best = bots.min_by(|a, b| b.score.total_cmp(&a.score));
+        let file = if best.is_some_and(|bot| bot.is_onnx) { "final.onnx" } else { BOT_FILE };
         let strongest = measurement.best_play.as_ref().filter(|best| best.training > 1).map(|best| &best.run);
         Self {
             verdict,
@@ -74,7 +75,7 @@ impl Judgement {
             more_bots: estimate.more_bots_needed(margin).filter(|_| verdict == Verdict::Unclear && !is_open),
             rank: None,
             change,
-            bot: strongest.or(best.map(|bot| &bot.run)).map(|run| format!("{cell}/{run}/{BOT_FILE}")),
+            bot: strongest.or(best.map(|bot| &bot.run)).map(|run| format!("{cell}/{run}/{file}")),
             cell,
             warnings,
             measurement,

@@ -237,6 +237,9 @@ pub struct StudyBot {
     pub seed: u64,
     /// The hash of its weights.
     pub hash: String,
+    /// Whether it is an ONNX network that the user brought.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_onnx: bool,
     /// The expected score that it may give up to vary its play.
     pub tolerance: f64,
     /// Its score against the other bots, in both seats.
