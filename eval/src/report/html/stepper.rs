@@ -207,7 +207,7 @@ mod tests {
 
     #[test]
     fn a_roll_that_picks_the_piece_precedes_its_move() {
-        for words in random_game("dice-chess:setup=standard,goal=capture-king") {
+        for words in random_game("dice-chess:setup=standard") {
             assert!(words[0].starts_with("rolled") || words.len() == 1, "{words:?}");
             assert!(!words[words.len() - 1].starts_with("rolled"), "{words:?}");
         }

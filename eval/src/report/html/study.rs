@@ -84,7 +84,7 @@ fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanat
             || matches!(kind, WarningKind::Drawish | WarningKind::Repetitive)
     };
     let doubts =
-        base.shown_warnings().filter(|warning| is_urgent(warning.kind())).map(|warning| warning.text());
+        base.shown_warnings().filter(|warning| is_urgent(warning.kind())).map(|warning| warning.plain_text());
     let doubts: Vec<_> = findings.random_opening().into_iter().chain(doubts).collect();
     let aim = names.has_short_aim().then(|| format!("The aim: {}", uncapitalised(&names.gloss(&names.aim))));
     let reasons = explanation.iter().flat_map(|explanation| explanation.reasons(names));

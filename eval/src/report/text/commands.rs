@@ -44,23 +44,28 @@ impl Place<'_> {
     }
 
     pub(super) fn remedy(self, remedy: Remedy) -> String {
-        match remedy {
-            Remedy::Seeds(seeds) => self.resume("To add bots", &format!("--seeds {seeds}")),
-            Remedy::HalfWidth => self.resume("To make the figure surer", "--half-width 0.05"),
-            Remedy::Simulations(sims) => {
-                self.resume("To measure with more search", &format!("--set study.sims={sims}"))
-            }
-            Remedy::Minutes(minutes) => {
-                self.resume("To go on for longer", &format!("--max-minutes {minutes}"))
-            }
+        let purpose = match remedy {
+            Remedy::Seeds(_) => "To add bots",
+            Remedy::HalfWidth => "To make the figure surer",
+            Remedy::Simulations(_) => "To measure with more search",
+            Remedy::Minutes(_) => "To go on for longer",
+            Remedy::TrainingGames(_) => "To study it with more training",
+        };
+        self.advise(purpose, &self.remedy_command(remedy))
+    }
+
+    /// Without the program's name.
+    pub(super) fn remedy_command(self, remedy: Remedy) -> String {
+        let flags = match remedy {
+            Remedy::Seeds(seeds) => format!("--resume --seeds {seeds}"),
+            Remedy::HalfWidth => "--resume --half-width 0.05".to_owned(),
+            Remedy::Simulations(sims) => format!("--resume --set study.sims={sims}"),
+            Remedy::Minutes(minutes) => format!("--resume --max-minutes {minutes}"),
             Remedy::TrainingGames(games) => {
-                let out = path_word(&self.path("longer"));
-                self.advise(
-                    "To study it with more training",
-                    &format!("study {} --games {games} --out {out}", self.folder()),
-                )
+                format!("--games {games} --out {}", path_word(&self.path("longer")))
             }
-        }
+        };
+        format!("study {} {flags}", self.folder())
     }
 
     /// A variant of the study's game. One from a rules file is named by the study's copy of that.

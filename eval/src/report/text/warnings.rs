@@ -1,13 +1,13 @@
 //! A study's warnings in words.
 
-use evenboard_support::words::{percent, points, whole_percent};
+use evenboard_support::words::{percent, percent_range, points};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::commands::Place;
 use crate::Estimate;
 use crate::explain::Names;
-use crate::study::results::warnings::Cause;
+use crate::study::results::warnings::{Cause, Remedy};
 use crate::study::{OpenQuestion, Warning};
 
 impl OpenQuestion {
@@ -53,11 +53,17 @@ impl Warning {
                 let [subject, direction, values] = trend.words();
                 format!("Not settled: {subject} is {direction}, {values}.")
             }
-            Cause::WeakBots { strength, reference } => format!(
-                "The bots may be weak, or the game may leave little room for skill: they are not shown to beat a simple \
-                 opponent, `{reference}`, against which they score {}.",
-                whole_percent(strength.score)
-            ),
+            Cause::WeakBots { strength, reference } => {
+                let score = if strength.interval == [0.0, 1.0] && strength.bots > 2 {
+                    percent(strength.score)
+                } else {
+                    format!("{} ({})", percent(strength.score), percent_range(strength.interval))
+                };
+                format!(
+                    "The bots score {score} against {reference}: they may be weak, or the game may leave little room \
+                     for skill."
+                )
+            }
             Cause::Unsettled(rung) => {
                 disagreement(&format!("With more search ({})", rung.level), &rung.estimate)
             }
@@ -74,9 +80,27 @@ impl Warning {
         }
     }
 
-    /// What to do about it in the study's folder, where something can be done.
+    /// The reason for a reader who has not asked for the statistics.
+    pub(crate) fn plain_text(&self) -> String {
+        match self.cause {
+            Cause::WeakBots { .. } => {
+                "The bots are not shown to beat a simple opponent. They may be weak, or the game may leave little room \
+                 for skill."
+                    .to_owned()
+            }
+            _ => self.text(),
+        }
+    }
+
+    /// What to do about it, where something can be done.
     pub fn remedy_text(&self) -> Option<String> {
-        Some(Place::Inside.remedy(self.remedy?))
+        Some(match self.remedy? {
+            Remedy::Seeds(_) => "Resume the study with more `--seeds`.".to_owned(),
+            Remedy::HalfWidth => "Resume the study with `--half-width 0.05`.".to_owned(),
+            Remedy::TrainingGames(_) => "Start a new study with more `--games`.".to_owned(),
+            Remedy::Simulations(sims) => format!("Measure again with `--set study.sims={sims}`."),
+            Remedy::Minutes(_) => "Resume it with a larger `--max-minutes` to go on.".to_owned(),
+        })
     }
 }
 
@@ -86,7 +110,8 @@ fn disagreement(when: &str, other: &Estimate) -> String {
 
 impl Serialize for Warning {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        json!({ "kind": self.kind(), "text": self.text(), "remedy": self.remedy_text() })
+        let command = self.remedy.map(|remedy| format!("evenboard {}", Place::Inside.remedy_command(remedy)));
+        json!({ "kind": self.kind(), "text": self.text(), "remedy": self.remedy_text(), "command": command })
             .serialize(serializer)
     }
 }

@@ -14,7 +14,8 @@ pub(crate) const ONE_SIDED: f64 = 0.35;
 /// Below this share of distinct games, the bots keep repeating a few lines.
 const REPETITIVE: f64 = 0.25;
 
-/// A reason for care. As JSON it has its `kind`, and its `text` and `remedy` as sentences.
+/// A reason for care. As JSON it has its `kind`, its `text` and `remedy` as sentences, and the remedy's whole
+/// `command`, to be run in the study's folder.
 #[derive(Clone, Debug)]
 pub struct Warning {
     pub(crate) cause: Cause,
