@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use evenboard_env::{Catalogue, Game};
-use evenboard_eval::fix::Proposal;
+use evenboard_eval::plumbing::Names;
 use evenboard_eval::report::FixReport;
 use evenboard_eval::study::Decide;
 use evenboard_support::words::{percent_range, shell_word};
@@ -84,13 +84,24 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         .run(&Terminal::brief())
         .map_err(|error| Failure::from(error).and(&format!("go on with: {way_on}")))?;
     let finished = FixOutput { folder: job.folder.display().to_string(), report: &report };
-    output.print(&finished, || text(&report, &job.folder, &way_on))
+    let names = Names::of(&catalogue.parse(&job.design.variant)?);
+    output.print(&finished, || text(&report, &names, &job.folder, &way_on))
 }
 
-fn text(report: &FixReport, folder: &Path, way_on: &str) -> String {
+fn text(report: &FixReport, names: &Names, folder: &Path, way_on: &str) -> String {
     let mut text = format!("{}\n\n{}\n", report.fix.variant, report.summary);
-    for (number, proposal) in (1..).zip(&report.fix.proposals) {
-        text += &format!("\n{number}. {}\n", proposal_text(proposal, folder));
+    for (place, proposal) in report.fix.proposals.iter().enumerate() {
+        // The summary has the first.
+        if place > 0 {
+            let figure = format!("{} ({})", percent(proposal.score), percent_range(proposal.interval));
+            text += &format!("\nOr: {} Then {} scores {figure}.\n", proposal.change, names.white());
+        }
+        let opponent = proposal.bot.as_ref().map(|bot| format!(" --vs {}", path_word(&folder.join(bot))));
+        text += &format!(
+            "Play it: evenboard play {}{}\n",
+            shell_word(&proposal.variant),
+            opponent.unwrap_or_default()
+        );
     }
     if !report.fix.finished {
         text += &format!("\nThe time was up. To search further: {way_on}\n");
@@ -100,19 +111,5 @@ fn text(report: &FixReport, folder: &Path, way_on: &str) -> String {
         folder.join("report.html").display(),
         report.fix.seed,
         report.fix.version
-    )
-}
-
-fn proposal_text(proposal: &Proposal, folder: &Path) -> String {
-    let opponent = proposal.bot.as_ref().map(|bot| format!(" --vs {}", path_word(&folder.join(bot))));
-    format!(
-        "{}\n   White scores {} ({}): {}. {} of the games are drawn.\n   Play it: evenboard play {}{}",
-        proposal.change,
-        percent(proposal.score),
-        percent_range(proposal.interval),
-        proposal.verdict,
-        percent(proposal.draw_rate),
-        shell_word(&proposal.variant),
-        opponent.unwrap_or_default(),
     )
 }
