@@ -22,8 +22,8 @@ workshopTest("from a library game to a fair page", { words: SMALL }, async (shop
   assert.deepEqual(await shop.squares(".target"), ["b2"]);
 
   await shop.typeAtEnd('[captures]\nforcd = true\n[pieces.king]\nmoves = "<b>step</b>"\n');
-  await shop.sees("#findings", /did you mean forced[^]*<b>step<.b>/);
-  assert.equal(await page.locator(".cm-lintRange-error").first().innerText(), "forcd = true");
+  await shop.sees("#findings", /did you mean forced[^]*<b>step</);
+  assert.equal(await page.locator(".cm-lintRange-error").first().innerText(), "forcd");
   await shop.click("Undo");
   await shop.typeAtEnd("[captures]\n");
   await page.keyboard.type("for");

@@ -1,4 +1,4 @@
-// The rules that the menu adds to the end of a file. Tab goes from one `${N:field}` to the next.
+// The rules that the menu adds to a file. Tab goes from one `${N:field}` to the next.
 
 /** @type {Record<string, string>} */
 export const ADDITIONS = {
@@ -19,5 +19,6 @@ export const ADDITIONS = {
     '[endings.${1:joined}]\nif = "connects(group(here), ${2:near}, ${3:far})"\nside = "mover"\n\n' +
     '[regions.${2:near}]\nwhite = "first rank"\nblack = "first file"\n\n' +
     '[regions.${3:far}]\nwhite = "last rank"\nblack = "last file"',
+  "The pie rule": "pie = true    # after the first turn, the other player may swap sides",
   "A limit on turns": '[endings.${1:time-up}]\nwhen = "length"\ncount = ${2:60}\nresult = "${3:draw}"',
 };

@@ -1,7 +1,7 @@
 // Requests to the workshop's back end. The token is part of the page's own address.
 
 import { Unanswered, explain } from "../js/api.js";
-import { byId } from "../js/dom.js";
+import { byId, download } from "../js/dom.js";
 import { attempt } from "../js/memory.js";
 import { notify } from "../js/notice.js";
 
@@ -45,6 +45,17 @@ export async function ask(name, request = {}) {
   }
   if (!response?.ok) throw new Error(answer.error);
   return answer;
+}
+
+/**
+ * Gives the person a report or a page from the folder.
+ * @param {string} address
+ * @param {string} name
+ */
+export async function deliver(address, name) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error((await response.json()).error);
+  download(name, await response.blob());
 }
 
 /**

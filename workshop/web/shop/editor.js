@@ -63,7 +63,7 @@ export class Editor {
     const add = byId("add", HTMLSelectElement);
     fill(add, ...["Add a rule…", ...Object.keys(ADDITIONS)].map((label) => make("option", {}, label)));
     add.onchange = () => {
-      this.#append(ADDITIONS[add.value]);
+      this.#add(ADDITIONS[add.value]);
       add.selectedIndex = 0;
     };
   }
@@ -140,10 +140,16 @@ export class Editor {
     this.view.focus();
   }
 
-  /** @param {string} template */
-  #append(template) {
-    const end = this.text.length;
-    cm.snippet(`${this.text.endsWith("\n") ? "" : "\n"}\n${template}\n`)(this.view, null, end, end);
+  /**
+   * A table goes at the end of the text, and a key that belongs to none before the first table.
+   * @param {string} template
+   */
+  #add(template) {
+    const { text } = this;
+    const firstTable = template.startsWith("[") ? -1 : text.search(/^[ \t]*\[/m);
+    const at = firstTable < 0 ? text.length : firstTable;
+    const spaced = firstTable < 0 ? `${text.endsWith("\n") ? "" : "\n"}\n${template}\n` : `${template}\n\n`;
+    cm.snippet(spaced)(this.view, null, at, at);
     this.view.focus();
   }
 }

@@ -1,7 +1,7 @@
 // "Is it fair?" and "Make it fair": their progress, their answers and their reports.
 
 import { byId, fill, make } from "../js/dom.js";
-import { complain, sentence } from "./api.js";
+import { complain, deliver, sentence } from "./api.js";
 import { isBusy } from "./bench.js";
 import { Question } from "./question.js";
 import { Gauge, ordinaryOf, scoreWords, verdictChip, verdictWords } from "./verdicts.js";
@@ -102,11 +102,11 @@ export class FairnessPane {
         QUESTIONS[other].report,
       );
     };
-    const download = `${this.bench.game?.name}-${kind}.html`;
+    const click = () => deliver(address, `${this.bench.game?.name}-${kind}.html`).catch(complain);
     fill(
       byId("report-choice"),
       ...kinds.toSorted().reverse().map(choice),
-      kind && make("a", { href: address, download }, "Download"),
+      kind && make("button", { class: "quiet download", click }, "Download"),
     );
   }
 }

@@ -70,6 +70,7 @@ export async function showGallery({ folder, file, is_file_new }) {
       ...face(BLANKS[card.from] ?? heading(card.from), card),
     );
   };
+  byId("title").textContent = "Evenboard workshop";
   byId("own-section").hidden = own.length === 0;
   byId("folder").textContent = `In the folder “${folder ?? "/"}”.`;
   fill(byId("own"), ...own.map(ownCard));

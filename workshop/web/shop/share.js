@@ -2,7 +2,7 @@
 
 import { thumbnail } from "../js/board.js";
 import { byId, download, fill, percent } from "../js/dom.js";
-import { complain, sentence } from "./api.js";
+import { complain, deliver, sentence } from "./api.js";
 import { isBusy } from "./bench.js";
 
 /** @typedef {import("./bench.js").Bench} Bench */
@@ -49,9 +49,7 @@ export class SharePane {
 
   /** @param {string} name */
   async #deliver(name) {
-    const response = await fetch(this.bench.address("work", "page.html"));
-    if (!response.ok) throw new Error((await response.json()).error);
-    download(name, await response.blob());
+    await deliver(this.bench.address("work", "page.html"), name);
     byId("share-done").textContent = `${name} is in your downloads.`;
   }
 }

@@ -98,8 +98,8 @@ export class VersionsPane {
       make("p", { class: "chips" }, verdictChip(verdict), ordinary && verdictChip(ordinary)),
       new Gauge(verdict).element,
       make("small", {}, verdict && scoreWords(verdict)),
-      earlier ? changesArt(version, earlier) : make("div"),
       make("button", button, isCurrent ? "These are the rules now" : "Restore"),
+      earlier && changesArt(version, earlier),
     );
   }
 }
