@@ -12,7 +12,7 @@ const SETTINGS = `games=8 network.layers=[16] learner.backend=native selfplay.ro
   monitor.checks=0 study.seeds=3 study.margin=0.2 study.sims=16 study.pairing_games=16 study.explain=false`;
 const SMALL = ["--bot-minutes=0.005", ...SETTINGS.split(/\s+/).map((setting) => `--set=${setting}`)];
 
-workshopTest("from a library game to a fair page", { words: SMALL }, async (shop) => {
+workshopTest("from a library game to a fixed and shared page", { words: SMALL }, async (shop) => {
   const { page } = shop;
   await page.getByRole("button", { name: /^Hexapawn/ }).click();
   await page.fill("#name", "Tiny");
@@ -49,6 +49,8 @@ workshopTest("from a library game to a fair page", { words: SMALL }, async (shop
   await shop.sees("#study .headline", "Black wins by force");
   await page.frameLocator("#report").getByText("Black wins").first().waitFor();
   await shop.click("Make it fair");
+  await page.waitForSelector(".proposal");
+  await shop.screenshot("workshop-proposals");
   await page.getByRole("button", { name: "Use this change" }).first().click();
   await shop.sees("#standing", "in ordinary play");
   const fixed = await shop.saved("tiny.toml");

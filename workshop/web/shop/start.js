@@ -65,13 +65,12 @@ export class StartBoard {
   /** While the text has mistakes, the last good board stays in view. */
   show() {
     const { game } = this.bench;
-    byId("start").inert = !game;
-    byId("words").classList.toggle("stale", !game);
+    for (const id of ["start", "words"]) byId(id).classList.toggle("stale", !game);
     if (!game) return;
     const isNew = game.variant !== this.#game?.variant;
-    this.#game = game;
     // The only markup from the back end, which escapes all that an inventor wrote.
-    byId("words").innerHTML = game.words;
+    if (game.words !== this.#game?.words) byId("words").innerHTML = game.words;
+    this.#game = game;
     if (!isNew) return;
     this.#tool = this.#tools().find((tool) => keyOf(tool) === keyOf(this.#tool)) ?? "move";
     this.#held = null;
@@ -195,6 +194,7 @@ export class StartBoard {
    */
   #edit(name, request) {
     const edit = async () => {
+      if (!this.bench.game) throw new Error("mend the mistakes in the rules first");
       const before = this.bench.text;
       const { text } = await this.bench.ask(name, request);
       if (this.bench.text === before) this.replaceText(text);
