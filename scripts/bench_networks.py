@@ -40,7 +40,7 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 def train(variant: str, out: Path, keys: dict[str, Any] | None = None, **keywords: Any) -> tuple[Any, float]:
-    usual = {"set": BARE | (keys or {}), "balance_games": 1, "threads": 1, "progress": False}
+    usual: dict[str, Any] = {"set": BARE | (keys or {}), "balance_games": 1, "threads": 1, "progress": False}
     return timed(lambda: evenboard.train(variant, out=out, **usual, **keywords))
 
 

@@ -16,8 +16,9 @@ class Learner(Protocol):
 
     #: What the run's config calls it. A run goes on only with a learner of the same name.
     name: str
-    #: A function such as a `Network` takes.
-    predict: Callable[..., tuple[ArrayLike, ArrayLike]]
+
+    def predict(self, *arrays: Any, **keywords: Any) -> tuple[ArrayLike, ArrayLike]:
+        """As the function of a `Network`: it gets observations, masks and any scalars."""
 
     def learn(
         self, batch: Batch, *, learning_rate: float, weight_decay: float, value_weight: float

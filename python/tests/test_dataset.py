@@ -56,6 +56,14 @@ def test_a_row_of_dragon_chess_takes_under_a_kilobyte(tmp_path):
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) / len(data) < 1000
 
 
+def test_counts_of_visits_beyond_16_bits_are_kept(tmp_path):
+    tiny = "first-to-8:width=2,height=3,rows=1"
+    keys = {"selfplay.opening_share": 0}
+    data = written(tiny, "mcts:sims=140000", tmp_path / "data", games=1, set=keys)
+    assert data.records("moves")["visits"][: data.records()["moves"][0]].sum() == 140_000
+    assert data.records("moves")["visits"].max() > 65_535
+
+
 def test_a_network_and_a_policy_write_data_that_trains_a_bot(tmp_path):
     for name, agent in [("network", Network(knows_nothing, 4)), ("policy", first_legal)]:
         data = written(SMALL, agent, tmp_path / name, games=20)

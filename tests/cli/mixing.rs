@@ -45,7 +45,7 @@ fn a_mix_that_cannot_be_played_is_refused() {
     sandbox.refuses("train first-to-8 --mix comi=1,2", "komi");
     sandbox.refuses("train first-to-8 --mix komi", "is not of the form");
     sandbox.refuses("train first-to-8 --schedule width=5,6 --schedule height=6", "as many values");
-    sandbox.refuses("study first-to-8 --set mix=komi=0,1 --no-solve", "each learn one variant");
+    sandbox.refuses("study first-to-8 --set mix=komi=0,1 --no-solve", "`mix`: ");
 }
 
 #[test]

@@ -41,7 +41,8 @@ impl<G: Game> Variants<G> {
     ) -> Result<Self, TrainError> {
         let Some(key) = config.mix.key() else { return Ok(Self::only(game)) };
         let refuse = |reason: String| TrainError::setting(key, reason);
-        let build = build.ok_or_else(|| refuse("needs the game's catalogue; call `train_in`".to_owned()))?;
+        let build = build
+            .ok_or_else(|| refuse("is only for `evenboard train`, or for `train_in` in Rust".to_owned()))?;
         let version = game.encoding().version;
         let mut layouts = vec![game.encoding()];
         let mut others = Vec::new();

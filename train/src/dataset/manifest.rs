@@ -53,6 +53,8 @@ pub(crate) struct ShardEntry {
     pub moves: usize,
     /// The bytes of a position's text, and of a move's.
     pub text_widths: [usize; 2],
+    /// Whether its counts of visits need 32 bits, and not 16.
+    pub wide_visits: bool,
     /// Of each of its files.
     pub crc32c: [u32; 4],
 }

@@ -126,6 +126,7 @@ impl Shard {
             rows: self.rows.len(),
             moves: self.moves.len(),
             text_widths: [position_width, move_width],
+            wide_visits: self.moves.iter().any(|each| each.visits > u16::MAX.into()),
             crc32c: [0; 4],
         };
         let [mut games, mut rows, mut moves] = headers(&entry);
@@ -149,7 +150,7 @@ impl Shard {
         for each in &self.moves {
             moves.extend(each.action.to_le_bytes());
             moves.extend(each.policy.to_le_bytes());
-            moves.extend(each.visits.to_le_bytes());
+            moves.extend(&each.visits.to_le_bytes()[..if entry.wide_visits { 4 } else { 2 }]);
         }
         let mut observations = header("'|u1'", &[entry.rows, len.div_ceil(8)]);
         observations.extend(&self.observations);
@@ -211,7 +212,11 @@ impl Shard {
             Some(Move {
                 action: fields.number(u16::from_le_bytes)?,
                 policy: fields.number(f16::from_le_bytes)?,
-                visits: fields.number(u32::from_le_bytes)?,
+                visits: if entry.wide_visits {
+                    fields.number(u32::from_le_bytes)?
+                } else {
+                    fields.number(u16::from_le_bytes)?.into()
+                },
             })
         };
         Some(Self {
@@ -306,6 +311,7 @@ fn headers(entry: &ShardEntry) -> [Vec<u8>; 3] {
         ("move", &played),
         ("position", &position),
     ];
-    let moves = [("action", "<u2"), ("policy", "<f2"), ("visits", "<u4")];
+    let moves =
+        [("action", "<u2"), ("policy", "<f2"), ("visits", if entry.wide_visits { "<u4" } else { "<u2" })];
     [of(entry.games, &games), of(entry.rows, &rows), of(entry.moves, &moves)]
 }
