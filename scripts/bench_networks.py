@@ -21,6 +21,7 @@ T = TypeVar("T")
 Findings = Iterator[tuple[str, bool]]
 
 GAME = "first-to-8"
+SMALL_GAME = "first-to-8:height=6,rows=2,width=5"
 KOMIS = [-2, -1, 0, 1, 2]
 #: Nothing but the training itself.
 BARE = {"monitor.checks": 0, "checkpoints.snapshots": 0, "checkpoints.keep": 0, "learner.backend": "native"}
@@ -105,17 +106,17 @@ def distillation(folder: Path) -> Findings:
 
 def komi(folder: Path) -> Findings:
     """One bot for five komis, against a specialist for each that has as many games as it has in all."""
-    games = 10_000
-    mixed, seconds = train(GAME, folder / "mixed", games=games, mix={"komi": KOMIS})
+    games = 5000
+    mixed, seconds = train(SMALL_GAME, folder / "mixed", games=games, mix={"komi": KOMIS})
     yield f"the mixed bot took {seconds:.1f} s", True
     bot = evenboard.Bot.load(mixed["bot"])
     values, scores = [], []
     for komi in KOMIS:
-        variant = f"{GAME}:komi={komi}"
+        variant = f"{SMALL_GAME},komi={komi}"
         specialist, seconds = train(
             variant, folder / str(komi), {"network.encoding": 2}, games=games, seed=10 + komi
         )
-        text, interval = score(variant, mixed["bot"], specialist["bot"], 400)
+        text, interval = score(variant, mixed["bot"], specialist["bot"], 200)
         win, draw, _ = bot.evaluate(evenboard.Game(variant).start())[1]
         values.append(win + draw / 2)
         scores.append(fmean(interval))

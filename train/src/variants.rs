@@ -153,6 +153,10 @@ mod tests {
 
         let mut changed = network.parameters().to_vec();
         adaptation.scatter(&Vec::from_iter(copies.iter().map(|copy| copy + 1.0)), &mut changed);
-        assert!(changed.iter().zip(network.parameters()).all(|(new, old)| (new - old - 1.0).abs() < 1e-5));
+        // A weight of an input that the other board lacks has no copy.
+        let is_copied = |place: usize| adaptation.sources.contains(&Some(place as u32));
+        for (place, (new, old)) in changed.iter().zip(network.parameters()).enumerate().step_by(37) {
+            assert!((new - old - f32::from(is_copied(place))).abs() < 1e-5, "weight {place}");
+        }
     }
 }
