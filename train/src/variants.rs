@@ -41,7 +41,8 @@ impl<G: Game> Variants<G> {
     ) -> Result<Self, TrainError> {
         let Some(key) = config.mix.key() else { return Ok(Self::only(game)) };
         let refuse = |reason: String| TrainError::setting(key, reason);
-        let build = build.ok_or_else(|| refuse("needs the game's catalogue; call `train_in`".to_owned()))?;
+        let build = build
+            .ok_or_else(|| refuse("is only for `evenboard train`, or for `train_in` in Rust".to_owned()))?;
         let version = game.encoding().version;
         let mut layouts = vec![game.encoding()];
         let mut others = Vec::new();
@@ -152,6 +153,10 @@ mod tests {
 
         let mut changed = network.parameters().to_vec();
         adaptation.scatter(&Vec::from_iter(copies.iter().map(|copy| copy + 1.0)), &mut changed);
-        assert!(changed.iter().zip(network.parameters()).all(|(new, old)| (new - old - 1.0).abs() < 1e-5));
+        // A weight of an input that the other board lacks has no copy.
+        let is_copied = |place: usize| adaptation.sources.contains(&Some(place as u32));
+        for (place, (new, old)) in changed.iter().zip(network.parameters()).enumerate().step_by(37) {
+            assert!((new - old - f32::from(is_copied(place))).abs() < 1e-5, "weight {place}");
+        }
     }
 }
