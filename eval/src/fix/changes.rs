@@ -40,10 +40,10 @@ impl Change {
             size += STEP_SIZE * (new - old).abs().max(1.0).log2();
         }
         let words = format!(
-            "Set {} to {value} in place of {}: {}.",
+            "Set {} ({}) to {value} in place of {}.",
             option.name,
-            base.text(option.name),
-            option.help
+            option.help,
+            base.text(option.name)
         );
         Self::new(option.name, value, words, size)
     }

@@ -140,8 +140,7 @@ impl<G: Game> Fixer<G> {
             candidates: Vec::new(),
             seen: HashSet::new(),
         };
-        let is_unfair = matches!(Verdict::of(estimate.interval, margin), Verdict::White | Verdict::Black)
-            && (estimate.score - 0.5).abs() > margin;
+        let is_unfair = (estimate.score - 0.5).abs() > margin;
         let finished = !is_unfair || search.run()?;
         self.lock.check_in_place()?;
         if let Some(rules) = self.base.variant().spec().rules_text() {
