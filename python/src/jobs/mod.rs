@@ -20,11 +20,10 @@ use learner::PyLearner;
 use progress::StageProgress;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
-use serde::Serialize;
 pub use studies::{fix, open_study, study};
 
 use crate::convert::{
-    self, Object, claim_output, json, maybe_number, maybe_whole, raise, raise_training, whole, wrong_type,
+    self, Object, claim_output, json, maybe_number, maybe_whole, raise_training, whole, wrong_type,
 };
 use crate::game::PyGame;
 use crate::host::{Host, NamedAgents};

@@ -26,9 +26,9 @@ impl Brought {
             design.brought = brought.agents.iter().map(|agent| agent.hash().to_owned()).collect();
             let variants = || brought.agents.iter().filter_map(AgentFile::variant);
             // If none was trained on the base, they all play it.
-            if variants().any(|variant| variant == design.variant.as_str()) {
+            if variants().any(|variant| variant == design.variant) {
                 brought.varied =
-                    variants().filter(|&variant| variant != design.variant.as_str()).map(str::to_owned).collect();
+                    variants().filter(|&variant| variant != design.variant).map(str::to_owned).collect();
             }
             design.settings.method.seeds = brought.check(base, design)?;
         }
@@ -38,7 +38,7 @@ impl Brought {
         let settings = &mut design.settings;
         if settings.screen || settings.exploit || settings.method.goal().is_some() {
             return Err(TrainError::refused(
-                "--screen, --exploit and --half-width train bots, so they take no --agent",
+                "--screen, --exploit and --half-width train bots, so they take no --agent".to_owned(),
             ));
         }
         settings.confirm = false;

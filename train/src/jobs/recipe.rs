@@ -25,5 +25,11 @@ pub(super) fn check_recipe(config: &Config) -> Result<(), TrainError> {
             "a study's bots learn by self-play; remove it, and add --exploit for a best response to them";
         return Err(TrainError::setting("against", reason));
     }
+    if let Some(key) = config.special_key() {
+        return Err(TrainError::setting(
+            key,
+            "a study's bots each learn one variant by self-play; remove it",
+        ));
+    }
     config.settings.check_device_is_used()
 }

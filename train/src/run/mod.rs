@@ -82,12 +82,6 @@ pub(crate) fn train_any<G: Game>(
     build: Option<Builder<G>>,
     make_module: Option<ModuleMaker<'_, G>>,
 ) -> Result<Finished, TrainError> {
-    if let Some(key) = config.special_key().filter(|_| run.is_in_study) {
-        return Err(TrainError::setting(
-            key,
-            "a study's bots each learn one variant by self-play; remove it",
-        ));
-    }
     let mut given = completed(config.clone().with_variant(game.variant()), game, run);
     let game = &in_run_encoding(game, &given.settings)?;
     // All that can be refused is tried before a new folder is made.
