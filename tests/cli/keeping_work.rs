@@ -137,7 +137,7 @@ const SMALL: &str = "name = 'small'\nextends = 'breakthrough'\nboard = { width =
 fn a_study_of_edited_rules_says_that_they_are_the_old_ones() {
     let sandbox = Sandbox::new();
     sandbox.write("draft-3.toml", SMALL);
-    sandbox.text("study draft-3.toml --out s --set study.explain=false");
+    sandbox.text("study draft-3.toml --out s --games 0 --seeds 2 --set study.explain=false");
     assert_eq!(sandbox.says(0, "study ./s --resume"), "");
     sandbox.write("draft-3.toml", format!("{SMALL}captures.forced = true"));
     let advice = "is of the old ones; to study the new ones, run: evenboard study draft-3.toml";
@@ -162,8 +162,9 @@ fn variants_that_differ_in_case_or_punctuation_have_folders_of_their_own() {
 fn a_stored_cell_is_found_under_a_name_without_a_hash() {
     let sandbox = Sandbox::new();
     sandbox.write("small.toml", SMALL);
-    let study =
-        sandbox.json("study small.toml --vary pieces.pawn.moves=fW --out s --set study.explain=false");
+    let study = sandbox.json(
+        "study small.toml --vary pieces.pawn.moves=fW --out s --games 0 --seeds 2 --set study.explain=false",
+    );
     let name = study["variants"][1]["cell"].as_str().unwrap();
     let (stored_name, _hash) = name.rsplit_once('-').unwrap();
     fs::rename(sandbox.path("s").join(name), sandbox.path("s").join(stored_name)).unwrap();

@@ -22,7 +22,9 @@ fn a_study_goes_on_until_it_is_narrow_enough_or_its_time_is_up() {
         hurried["variants"][0]["games"] == 48
             && hurried["variants"][0]["to_halve"]["cost"].as_f64() > Some(0.0)
     );
-    assert!(hurried["answers"].to_string().contains("evenboard study . --resume --max-minutes"));
+    assert!(
+        hurried["variants"][0]["warnings"].to_string().contains("evenboard study . --resume --max-minutes")
+    );
     kill_until_done(&sandbox, "study hurried --resume --max-minutes 60");
     assert!(results(&sandbox, "hurried") == results(&sandbox, "alone"));
 }

@@ -13,7 +13,7 @@ pub fn answer(study: &Value, question: &str) -> String {
 
 #[test]
 fn a_lopsided_variant_is_not_called_the_fairest() {
-    let study = Sandbox::new().json(&format!("study {BOARD} --vary komi=4"));
+    let study = Sandbox::new().json(&format!("study {BOARD} --vary komi=4 --games 20"));
     let change = answer(&study, "change");
     assert_eq!(study["fairest"]["recommended"], false);
     assert!(change.starts_with("None of the variants"), "{change}");

@@ -194,7 +194,7 @@ fn the_pie_rule_is_said_back_and_names_the_players_when_black_is_first() {
 fn a_studys_command_to_play_needs_no_rules_file() {
     let sandbox = with_file(SMALL);
     let measured = sandbox.text(&format!("study small.toml:width=4 {STUDY}"));
-    let proven = sandbox.text("study small.toml:width=2 --out proof");
+    let proven = sandbox.text("study small.toml:width=2 --out proof --games 20");
     fs::remove_file(sandbox.path("small.toml")).unwrap();
     for (text, folder, action) in [(measured, "study/", "d2d3"), (proven, "proof/", "b2b3")] {
         let command = text.lines().find_map(|line| line.strip_prefix("Play it: evenboard ")).unwrap();

@@ -6,8 +6,8 @@ use crate::number;
 use crate::studying::{column, compute_elsewhere, kill_until_done, results, with_tiny_study};
 
 const STUDY: &str = "study tiny.toml --set variant.width=6 --set variant.target=6 \
-                     --screen --vary komi=-4,4 --seeds 4 --set study.confirm=false \
-                     --set study.confirm_effects=1 --set study.pairing_games=24";
+                     --screen --vary komi=-4,4 --seeds 6 --set study.confirm=false \
+                     --set study.confirm_effects=1 --set study.pairing_games=8";
 
 #[test]
 fn screening_finds_large_effects_and_is_the_same_however_it_is_computed() {
@@ -36,7 +36,7 @@ fn screening_finds_large_effects_and_is_the_same_however_it_is_computed() {
 
     kill_until_done(&sandbox, &format!("{STUDY} --out killed --resume"));
     assert!(results(&sandbox, "killed") == results(&sandbox, "alone"));
-    assert_eq!(compute_elsewhere(&sandbox, &format!("{STUDY} --out spread")), [4, 1, 12, 3, 4, 1]);
+    assert_eq!(compute_elsewhere(&sandbox, &format!("{STUDY} --out spread")), [6, 1, 18, 3, 6, 1]);
     sandbox.text("study spread --resume");
     assert!(results(&sandbox, "spread") == results(&sandbox, "alone"));
     sandbox.refuses("study spread --resume --set study.screen_share=0.2", "its screen_share is 0.1");

@@ -78,7 +78,7 @@ fn a_study_is_the_same_however_it_is_computed() {
     sandbox.text("study grown --resume --seeds 3 --vary komi=2");
     assert!(results(&sandbox, "grown") == results(&sandbox, "alone"));
 
-    assert_eq!(compute_elsewhere(&sandbox, "study tiny.toml --out spread"), [2, 1]);
+    assert_eq!(compute_elsewhere(&sandbox, "study tiny.toml --out spread"), [6, 2, 3, 1]);
     sandbox.text("study tiny.toml --out spread --resume");
     assert!(results(&sandbox, "spread") == results(&sandbox, "alone"));
 }
@@ -95,8 +95,9 @@ fn a_study_measures_again_when_its_search_changes() {
 #[test]
 fn small_variants_are_proven_and_a_grid_skips_invalid_cells() {
     let sandbox = Sandbox::new();
-    let found =
-        sandbox.json(&format!("study {BOARD} --vary blocked --vary height=3 --vary rows=2 --grid --out s"));
+    let found = sandbox.json(&format!(
+        "study {BOARD} --vary blocked --vary height=3 --vary rows=2 --grid --out s --games 20"
+    ));
     assert_eq!(column(&found["effects"], "value"), json!(["3", "end-at-once", "pass"]));
     assert_eq!(column(&found["effects"], "change"), json!([-0.5, -0.5, -1.0]));
     assert_eq!(column(&found["variants"], "proven"), json!(vec![true; 6]));
@@ -110,8 +111,10 @@ fn small_variants_are_proven_and_a_grid_skips_invalid_cells() {
 #[test]
 fn a_dragon_that_needs_no_checks_wins_for_white() {
     let sandbox = Sandbox::new();
-    for (flags, proven) in [("", true), ("--no-solve --games 0 --seeds 3 --set study.pairing_games=4", false)]
-    {
+    for (flags, proven) in [
+        ("--games 0 --seeds 3 --set study.pairing_games=4", true),
+        ("--no-solve --games 0 --seeds 3 --set study.pairing_games=4", false),
+    ] {
         let found = sandbox.json(&format!("study dragon-chess:checks_needed=0 {flags}"));
         let base = &found["variants"][0];
         assert!(base["verdict"] == "white" && base["score"] == 1.0 && base["proven"] == proven, "{base}");

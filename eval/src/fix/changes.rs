@@ -8,11 +8,13 @@ use super::board_edits::{difference_in_words, edited_starts};
 use crate::study::komi::komi_option;
 
 /// How large each kind of change is. Of two that are fair, the smaller is proposed first.
+/// Points of komi change nothing of how a game is played, however many they are.
+const KOMI_SIZE: f64 = 0.25;
 const OPTION_SIZE: f64 = 1.0;
 const PIE_SIZE: f64 = 1.5;
 const START_SIZE: f64 = 2.0;
 const BOARD_SIZE: f64 = 3.0;
-/// What a number adds for each doubling of its step. Points of komi change nothing of how a game is played.
+/// What a number adds for each doubling of its step.
 const STEP_SIZE: f64 = 0.5;
 const BOARD_OPTIONS: [&str; 3] = ["width", "height", "size"];
 /// Of each kind of edit to the start, this many are tried.
@@ -33,12 +35,16 @@ impl Change {
 
     fn of_option(base: &Variant, option: &OptionSpec, value: &str) -> Self {
         let is_board = option.name.rsplit('.').next().is_some_and(|name| BOARD_OPTIONS.contains(&name));
-        let mut size = if is_board { BOARD_SIZE } else { OPTION_SIZE };
-        if let (Ok(new), Some(old), false) =
-            (value.parse::<f64>(), number_of(base, option), is_komi(base, option))
-        {
-            size += STEP_SIZE * (new - old).abs().max(1.0).log2();
-        }
+        let step = value
+            .parse::<f64>()
+            .ok()
+            .zip(number_of(base, option))
+            .map_or(1.0, |(new, old)| (new - old).abs());
+        let size = if is_komi(base, option) {
+            KOMI_SIZE
+        } else {
+            STEP_SIZE * step.max(1.0).log2() + if is_board { BOARD_SIZE } else { OPTION_SIZE }
+        };
         let words = format!(
             "Set {} ({}) to {value} in place of {}.",
             option.name,

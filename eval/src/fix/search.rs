@@ -25,6 +25,8 @@ const TUNINGS_AFTER_SUCCESS: usize = 6;
 const NEAR_MARGINS: f64 = 1.5;
 /// What a unit of a change's size counts for against its edge.
 const EDGE_OF_A_SIZE: f64 = 0.02;
+/// About the standard error of the first two tests. Among changes that are this near to even, the size matters most.
+const NOISE: f64 = 0.04;
 /// A number is followed further only if it has taken at least this much off the edge.
 const LEAST_GAIN: f64 = 0.03;
 /// A change that helps and is not enough is paired with this many others.
@@ -235,7 +237,7 @@ impl<G: Game> Search<'_, G> {
         let candidate = &self.candidates[index];
         let edge = match candidate.reading() {
             _ if candidate.is_promising && !candidate.has_had(Test::FineTuned) => 0.0,
-            Some(reading) => reading.edge(),
+            Some(reading) => (reading.edge() - NOISE).max(reading.edge() / 4.0),
             None => self.base.edge(),
         };
         edge + EDGE_OF_A_SIZE * self.size(index)

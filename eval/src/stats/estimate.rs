@@ -42,8 +42,8 @@ impl Estimate {
         Self::over_pairs_with(table, games, ALPHA)
     }
 
-    /// The jackknife's t interval on the logit scale, which leans away from 0 and 1 as a skewed score does:
-    /// logit(score) ± t · error / (score · (1 − score)).
+    /// The jackknife's t interval, widened to hold Wilson's for the number of games that its variance is worth (Kott and
+    /// Carr, 1997). That one leans away from 0 and 1, as a skewed score does.
     pub(super) fn over_pairs_with(table: &Crosstable, games: Scores, alpha: f64) -> Self {
         let bot_error = Self::of_table(table).bot_error;
         let plain = Self { bots: table.bots, bot_error, ..Self::over_games(games) };
@@ -53,12 +53,15 @@ impl Estimate {
         let score = plain.score;
         let over_games = z_quantile(alpha) * plain.game_error;
         let plain = plain.widened([score - over_games, score + over_games]);
-        if score <= 0.0 || score >= 1.0 {
+        let spread = score * (1.0 - score);
+        if spread <= 0.0 {
             return plain;
         }
-        let logit = (score / (1.0 - score)).ln();
-        let half_width = t_quantile(alpha, table.bots as f64 - 1.0) * bot_error / (score * (1.0 - score));
-        plain.widened([logit - half_width, logit + half_width].map(|end| 1.0 / (1.0 + (-end).exp())))
+        let half_width = t_quantile(alpha, table.bots as f64 - 1.0) * bot_error;
+        let weight = half_width.powi(2) / spread;
+        let reach = (weight * spread + weight.powi(2) / 4.0).sqrt();
+        let wilson = [-reach, reach].map(|reach| (score + weight / 2.0 + reach) / (1.0 + weight));
+        plain.widened([score - half_width, score + half_width]).widened(wilson)
     }
 
     /// The mean of any statistic with its errors, to be [compared](unbounded_contrast). It has no interval of its own.

@@ -141,7 +141,7 @@ impl Look {
             let times = size.pairing_games as f64 / self.size.pairing_games as f64;
             components.projected(size.bots, times).expected_half_width(POCOCK_ALPHA)
         };
-        // The logit scale or the interval over games may make the interval wider than the components do.
+        // Wilson's interval or the one over games may make the interval wider than the components do.
         let scale = (estimate.half_width() / expected(self.size)).max(1.0);
         let sizes = (self.size.bots..=MAX_BOTS).flat_map(|bots| {
             let counts =
