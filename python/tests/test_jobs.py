@@ -91,8 +91,8 @@ def test_an_explanation_replaces_no_page_and_names_no_untyped_path(tmp_path, mon
 
 
 def test_every_flag_of_a_command_is_a_keyword(binary):
-    renamed = {"explain": {"agent": "agents"}}
-    for function in [train, study, solve, analyze, explain]:
+    renamed = {name: {"agent": "agents"} for name in ["explain", "study"]}
+    for function in [train, study, evenboard.fix, solve, analyze, explain]:
         name, code = function.__name__, function.__code__
         lines = subprocess.check_output([binary, name, "--help"], text=True).splitlines()
         words = [line.split()[0] for line in lines if line.strip().startswith("--")]

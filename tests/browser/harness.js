@@ -91,6 +91,10 @@ export function pageTest(name, { serve = [], exported, device = {}, prepare }, b
     page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
     await context.addInitScript(() => {
       if (location.protocol !== "about:") localStorage["evenboard-pace"] ??= "0";
+      const note = ({ target, timeStamp, x, y }) => {
+        if (!target.closest?.("[data-square]")) globalThis.lastControlClick = { timeStamp, x, y };
+      };
+      addEventListener("click", note, { capture: true });
     });
     await page.goto(url);
     const table = new Table(page, server, Boolean(device.hasTouch));
@@ -159,13 +163,27 @@ export class Table {
       const { x, y, width, height } = element.getBoundingClientRect();
       return [x + width / 2, y + height / 2];
     });
+    await this.#avoidDoubleClick(point);
     await (this.hasTouch ? this.page.touchscreen.tap(...point) : this.page.mouse.click(...point));
     await this.settle();
   }
 
   async button(name) {
-    await this.page.getByRole("button", { name, exact: true }).click();
+    const button = this.page.getByRole("button", { name, exact: true });
+    await button.scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await button.boundingBox();
+    await this.#avoidDoubleClick([x + width / 2, y + height / 2]);
+    await button.click();
     await this.settle();
+  }
+
+  /** The page ignores a click that follows one on a control at the same spot faster than a person means it. */
+  #avoidDoubleClick([x, y]) {
+    const isClear = ([x, y]) => {
+      const last = globalThis.lastControlClick;
+      return !last || performance.now() - last.timeStamp > 520 || Math.hypot(last.x - x, last.y - y) > 30;
+    };
+    return this.page.waitForFunction(isClear, [x, y], { polling: 20 });
   }
 
   square(name) {

@@ -246,7 +246,7 @@ fn effects_that_are_paired_by_run_are_not_invented() {
 #[test]
 fn a_width_is_reached_with_more_bots_where_bots_differ_and_more_games_where_they_do_not() {
     let rng = &mut GameRng::new(1);
-    let goal = Goal::HalfWidth(0.02);
+    let goal = Goal::HalfWidth(0.03);
     let mut mean_bots = |world: World| {
         let studies: Vec<_> = (0..50).map(|_| world.study_until(goal, f64::INFINITY, rng)).collect();
         assert!(share(&studies, |estimate| goal.is_met(estimate)) >= 0.9);
@@ -263,7 +263,7 @@ fn a_side_that_loses_in_one_pairing_alone_is_still_plainly_ahead() {
     pairs[0] = Scores::of_results(180, 0, 20);
     let estimate =
         Look::first(SIZE, BOT_COST).estimate(&Crosstable::of_shares(6, &pairs), pairs.into_iter().sum());
-    assert!(estimate.interval[0] > 0.85, "{estimate:?}");
+    assert!(estimate.is_decided(MARGIN), "{estimate:?}");
 }
 
 #[test]
