@@ -47,7 +47,11 @@ workshopTest("from a library game to a fixed and shared page", { words: SMALL },
   await shop.tab("Fairness");
   await shop.click("Is it fair?");
   await shop.sees("#study .headline", "Black wins by force");
-  await page.frameLocator("#report").getByRole("heading", { name: "Black wins" }).first().waitFor();
+  await page
+    .frameLocator("#report")
+    .getByRole("heading", { name: "Black can force a win" })
+    .first()
+    .waitFor();
   await shop.click("Make it fair");
   await page.waitForSelector(".proposal");
   await shop.screenshot("workshop-proposals");
