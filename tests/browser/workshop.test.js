@@ -27,8 +27,10 @@ workshopTest("from a library game to a fixed and shared page", { words: SMALL },
   await shop.click("Undo");
   await shop.typeAtEnd("[captures]\n");
   await page.keyboard.type("for");
-  await page.locator(".cm-tooltip-autocomplete li", { hasText: "forced" }).click();
-  await page.locator(".cm-tooltip-autocomplete li", { hasText: "false" }).click();
+  // While the editor asks for a new list, it still shows the old one, which takes no click.
+  const offers = page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+  await offers.locator(".cm-completionMatchedText", { hasText: /^for$/ }).click();
+  await offers.locator(".cm-completionLabel", { hasText: /^false$/ }).click();
   await shop.sees("#findings", "No mistakes");
   await shop.click("Erase");
   await shop.square("a1");

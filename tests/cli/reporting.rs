@@ -56,7 +56,7 @@ fn a_rule_that_removes_the_draws_has_an_effect() {
 #[test]
 fn a_change_that_was_tested_again_has_only_the_second_figure() {
     let sandbox = with_tiny_study();
-    let line = "study tiny.toml --games 40 --set variant.komi=2 --set study.vary=['komi=0'] --out s --resume";
+    let line = "study tiny.toml --games 40 --seeds 4 --set variant.komi=4 --set study.vary=['komi=0'] --out s --resume";
     let text = sandbox.text(line);
     let study = sandbox.json(line);
     let [first, second] = [&study["variants"][1], &study["fairest"]["confirmation"]]
