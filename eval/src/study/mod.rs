@@ -12,7 +12,9 @@
 //!
 //! let game = AnyGame::parse("first-to-8:width=3,height=4,rows=1")?;
 //! let folder = tempfile::tempdir()?;
-//! let design = Design::new(game.variant(), 1, Settings::default(), "no training".to_owned());
+//! let mut settings = Settings::default();
+//! settings.set("pairing_games", "2")?;
+//! let design = Design::new(game.variant(), 1, settings, "no training".to_owned());
 //! let study = Study::open(folder.path(), design, game.variant().spec(), AnyGame::new, false)?;
 //! let findings = study.run(&|order| Ok(Bot::untrained(order.game, order.seed)), |_, _| {})?;
 //! assert_eq!(findings.variants[0].verdict, Verdict::White);
