@@ -35,6 +35,8 @@ const DESIGN_FILE: &str = "fix-design.json";
 const VERDICT_SHARE: f64 = 0.22;
 /// The glances may go on until this share of it is spent.
 const GLANCE_SHARE: f64 = 0.7;
+/// Fine-tuning ends here, so that the last one still leaves time for a confirmation.
+const TUNING_SHARE: f64 = 1.0 - 1.2 * VERDICT_SHARE;
 const MAX_RULES_BYTES: u64 = 1 << 20;
 
 /// The folder of a search for fairer rules, which no other process can open meanwhile.
@@ -110,7 +112,7 @@ impl<G: Game> Fixer<G> {
         let may_test = |test: Test, change: &str| {
             let (until, doing) = match test {
                 Test::Glance => (GLANCE_SHARE, "A first look:"),
-                Test::FineTuned => (1.0 - 1.2 * VERDICT_SHARE, "A closer look:"),
+                Test::FineTuned => (TUNING_SHARE, "A closer look:"),
                 Test::Fresh => (1.0 - VERDICT_SHARE, "Confirming with fresh bots:"),
             };
             if spent() > until {
@@ -230,7 +232,7 @@ pub fn stored_design(folder: &Path) -> Result<Option<Design>, EvalError> {
 
 fn trials<G: Game>(search: &Search<G>) -> Vec<Trial> {
     let trial = |(index, candidate): (usize, &search::Candidate<G>)| {
-        let &(evidence, reading) = candidate.readings.last()?;
+        let (evidence, reading) = candidate.last_test?;
         Some(Trial {
             change: candidate.change.words.clone(),
             canonical: candidate.game.variant().to_string(),

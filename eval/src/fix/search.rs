@@ -23,10 +23,12 @@ const MAX_TUNINGS: usize = 60;
 const TUNINGS_AFTER_SUCCESS: usize = 6;
 /// A fine-tuned score is worth confirming within this many margins of one half.
 const NEAR_MARGINS: f64 = 1.5;
-/// What a unit of a change's size counts for against its edge.
+/// A change that is larger by one unit of size must be this much nearer to even to come first.
 const EDGE_OF_A_SIZE: f64 = 0.02;
 /// About the standard error of the first two tests. Among changes that are this near to even, the size matters most.
 const NOISE: f64 = 0.04;
+/// An edge that noise may explain still counts for this much of itself, to break ties.
+const WEIGHT_WITHIN_NOISE: f64 = 0.25;
 /// A number is followed further only if it has taken at least this much off the edge.
 const LEAST_GAIN: f64 = 0.03;
 /// A change that helps and is not enough is paired with this many others.
@@ -35,8 +37,8 @@ const PARTNERS: usize = 3;
 pub(super) struct Candidate<G> {
     pub change: Change,
     pub game: G,
-    /// Of each test that it has had, in order.
-    pub readings: Vec<(Test, Reading)>,
+    /// The surest test that it has had, and what that gave.
+    pub last_test: Option<(Test, Reading)>,
     pub confirmation: Option<Judgement>,
     /// Whether it is fine-tuned next, whatever its glance gave.
     is_promising: bool,
@@ -44,11 +46,11 @@ pub(super) struct Candidate<G> {
 
 impl<G> Candidate<G> {
     fn has_had(&self, test: Test) -> bool {
-        self.readings.last().is_some_and(|&(last, _)| last >= test)
+        self.last_test.is_some_and(|(last, _)| last >= test)
     }
 
     fn reading(&self) -> Option<&Reading> {
-        self.readings.last().map(|(_, reading)| reading)
+        self.last_test.as_ref().map(|(_, reading)| reading)
     }
 }
 
@@ -122,9 +124,8 @@ impl<G: Game> Search<'_, G> {
         }
         let glance =
             if (self.may_test)(Test::Glance, &change.words) { self.tester.glance(&game)? } else { None };
-        let readings =
-            glance.map(|reading| (Test::Glance, reading.shifted(self.offset))).into_iter().collect();
-        self.candidates.push(Candidate { change, game, readings, confirmation: None, is_promising: false });
+        let last_test = glance.map(|reading| (Test::Glance, reading.shifted(self.offset)));
+        self.candidates.push(Candidate { change, game, last_test, confirmation: None, is_promising: false });
         Ok(Some(self.candidates.len() - 1))
     }
 
@@ -140,7 +141,7 @@ impl<G: Game> Search<'_, G> {
         } else {
             self.tester.fine_tune(&candidate.game)?.shifted(self.offset)
         };
-        candidate.readings.push((test, reading));
+        candidate.last_test = Some((test, reading));
         self.learn_offset();
         if reading.edge() > self.margin / 2.0 {
             if let Some(change) = self.next_number(index, Test::FineTuned) {
@@ -167,7 +168,7 @@ impl<G: Game> Search<'_, G> {
         let change = added.iter().sum::<f64>() / (added.len() + 1) as f64 - self.offset;
         self.offset += change;
         self.base = self.base.shifted(change);
-        let readings = self.candidates.iter_mut().flat_map(|candidate| &mut candidate.readings);
+        let readings = self.candidates.iter_mut().flat_map(|candidate| &mut candidate.last_test);
         readings
             .filter(|(test, _)| *test != Test::Fresh)
             .for_each(|(_, reading)| *reading = reading.shifted(change));
@@ -237,7 +238,7 @@ impl<G: Game> Search<'_, G> {
         let candidate = &self.candidates[index];
         let edge = match candidate.reading() {
             _ if candidate.is_promising && !candidate.has_had(Test::FineTuned) => 0.0,
-            Some(reading) => (reading.edge() - NOISE).max(reading.edge() / 4.0),
+            Some(reading) => (reading.edge() - NOISE).max(WEIGHT_WITHIN_NOISE * reading.edge()),
             None => self.base.edge(),
         };
         edge + EDGE_OF_A_SIZE * self.size(index)
@@ -258,7 +259,7 @@ impl<G: Game> Search<'_, G> {
     }
 
     fn best_to_confirm(&self) -> Option<usize> {
-        self.cheapest(|candidate| match candidate.readings.last() {
+        self.cheapest(|candidate| match candidate.last_test {
             Some((Test::FineTuned, reading)) => {
                 reading.edge() <= NEAR_MARGINS * self.margin && reading.spoils(&self.base).is_none()
             }
@@ -275,15 +276,13 @@ impl<G: Game> Search<'_, G> {
 
     pub fn verdict(&self, index: usize) -> Option<Verdict> {
         let judged = self.candidates[index].confirmation.as_ref()?;
-        let ordinary = Verdict::of(estimate_for(self.aim, &judged.measurement).interval, self.margin);
-        Some(if self.aim == Decide::Ordinary { ordinary } else { judged.verdict })
+        if self.aim == Decide::Ordinary { judged.ordinary_verdict } else { Some(judged.verdict) }
     }
 
     /// A glance rejects nothing, since the bots have not learned the change.
     pub fn rejection(&self, index: usize) -> Option<Rejection> {
-        let (test, reading) =
-            self.candidates[index].readings.last().filter(|(test, _)| *test > Test::Glance)?;
-        let largest_edge = if *test == Test::Fresh { self.margin } else { NEAR_MARGINS * self.margin };
+        let (test, reading) = self.candidates[index].last_test.filter(|(test, _)| *test > Test::Glance)?;
+        let largest_edge = if test == Test::Fresh { self.margin } else { NEAR_MARGINS * self.margin };
         if reading.edge() > largest_edge { Some(Rejection::Unfair) } else { reading.spoils(&self.base) }
     }
 }

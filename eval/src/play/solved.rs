@@ -43,7 +43,7 @@ pub fn solve<G: Game>(game: &G, state: &G::State, mut solver: Solver<G>) -> Resu
     })
 }
 
-pub(crate) fn sorted_texts<G: Game>(game: &G, state: &G::State, actions: &[Action]) -> Vec<String> {
+fn sorted_texts<G: Game>(game: &G, state: &G::State, actions: &[Action]) -> Vec<String> {
     let mut texts: Vec<_> = actions.iter().map(|&action| game.action_text(state, action)).collect();
     texts.sort();
     texts

@@ -59,27 +59,35 @@ fn request(
     })
 }
 
-#[pyfunction]
-pub fn study(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) -> PyResult<String> {
+/// Runs a job whose `work` names its folder once that is open, so that Ctrl-C can say where to go on.
+fn run_in_folder<T: Serialize + Send>(
+    py: Python<'_>,
+    job: JobArguments<'_>,
+    design: StudyArguments<'_>,
+    work: impl FnOnce(&StudyRequest, &StudyProgress, &mut Option<PathBuf>) -> PyResult<InFolder<T>> + Send,
+) -> PyResult<String> {
     let mut host = Host::new(Some(&job.watcher));
     let (changes, _loans) = job.changes(&mut host)?;
     let request = request(&job, changes, design)?;
-    let catalogue = evenboard::catalogue();
     let progress = StudyProgress::new(host.herald.clone());
     let mut folder = None;
-    let work = || {
-        let opened = StudyJob::open(&request, &catalogue, &progress).map_err(raise_training)?;
-        folder = Some(opened.folder.clone());
+    let output = host.run(py, convert::threads(&job.threads)?, || work(&request, &progress, &mut folder));
+    Ok(json(&output.map_err(|error| with_way_on(py, error, folder.as_ref()))?))
+}
+
+#[pyfunction]
+pub fn study(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) -> PyResult<String> {
+    let catalogue = evenboard::catalogue();
+    run_in_folder(py, job, design, |request, progress, folder| {
+        let opened = StudyJob::open(request, &catalogue, progress).map_err(raise_training)?;
+        *folder = Some(opened.folder.clone());
         for skipped in opened.study.skipped() {
             progress.herald.note(&format!("skipped {}: {}", skipped.change, skipped.reason));
         }
         let cells = opened.study.cost().map_err(raise)?.cells;
-        let report =
-            opened.run(&progress, |spec, measured| progress.on_cell(spec, measured.is_some(), cells));
+        let report = opened.run(progress, |spec, measured| progress.on_cell(spec, measured.is_some(), cells));
         Ok(InFolder { folder: opened.folder.display().to_string(), report: report.map_err(raise_training)? })
-    };
-    let output = host.run(py, convert::threads(&job.threads)?, work);
-    Ok(json(&output.map_err(|error| with_way_on(py, error, folder.as_ref()))?))
+    })
 }
 
 /// Opens a study and does no work. Gives its folder, its seed, its number of bots for each variant, and its variants.
@@ -100,18 +108,11 @@ pub fn open_study(
 
 #[pyfunction]
 pub fn fix(py: Python<'_>, job: JobArguments<'_>, design: StudyArguments<'_>) -> PyResult<String> {
-    let mut host = Host::new(Some(&job.watcher));
-    let (changes, _loans) = job.changes(&mut host)?;
-    let request = request(&job, changes, design)?;
     let catalogue = evenboard::catalogue();
-    let progress = StudyProgress::new(host.herald.clone());
-    let mut folder = None;
-    let work = || {
-        let opened = FixJob::open(&request, &catalogue).map_err(raise_training)?;
-        folder = Some(opened.folder.clone());
-        let report = opened.run(&progress).map_err(raise_training)?;
+    run_in_folder(py, job, design, |request, progress, folder| {
+        let opened = FixJob::open(request, &catalogue).map_err(raise_training)?;
+        *folder = Some(opened.folder.clone());
+        let report = opened.run(progress).map_err(raise_training)?;
         Ok(InFolder { folder: opened.folder.display().to_string(), report })
-    };
-    let output = host.run(py, convert::threads(&job.threads)?, work);
-    Ok(json(&output.map_err(|error| with_way_on(py, error, folder.as_ref()))?))
+    })
 }
