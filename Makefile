@@ -37,7 +37,7 @@ test-build: libtorch
 	cargo build --workspace --lib --bins --tests --locked
 
 test-rust: test-build wasm $(TOOLS)/test-tools
-	cargo test --workspace --locked
+	cargo test --workspace --no-fail-fast --locked
 	$(TOOLS)/bin/python scripts/check_tensorboard.py target/debug/evenboard
 
 test-python: test-build $(VENV)/installed
@@ -54,7 +54,7 @@ test-browser: test-build wasm $(NODE_TOOLS)
 lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and types
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --features evenboard-fuzz/libfuzzer --locked -- -D warnings
-	cargo clippy --no-default-features --locked -- -D warnings
+	cargo clippy --workspace --exclude evenboard-fuzz --exclude pig --exclude twelve --no-default-features --locked -- -D warnings
 	$(VENV)/bin/python scripts/check_packages.py
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check

@@ -1,11 +1,13 @@
 //! Bitboard code with this CPU's own instructions.
 
-use pulp::{Arch, Simd, WithSimd};
-
 /// Runs `work` as compiled for a CPU that counts and finds bits in one instruction, if this is one. Only what is
-/// inlined into `work` gains.
+/// inlined into `work` gains. Wider vectors add nothing to that, so there is no third copy for them.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(crate) fn natively<T>(work: impl FnOnce() -> T) -> T {
+    use pulp::x86::V3;
+    use pulp::{Simd, WithSimd};
+
     struct Work<F>(F);
 
     impl<T, F: FnOnce() -> T> WithSimd for Work<F> {
@@ -17,6 +19,15 @@ pub(crate) fn natively<T>(work: impl FnOnce() -> T) -> T {
         }
     }
 
-    // WebAssembly is built for one instruction set, and a second copy of the work would only make a page larger.
-    if cfg!(target_family = "wasm") { work() } else { Arch::new().dispatch(Work(work)) }
+    match V3::try_new() {
+        Some(cpu) => Simd::vectorize(cpu, Work(work)),
+        None => work(),
+    }
+}
+
+/// Other targets have those instructions from the start.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+pub(crate) fn natively<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }

@@ -15,10 +15,10 @@ pub(crate) use large::rules_of_large_board;
 use moves::{Moves, PASS};
 pub(crate) use options::SPEC;
 use options::{Blocked, Options};
-use playout::Playout;
 
 use crate::encoding::Relabelling;
 use crate::geometry::Geometry;
+use crate::native::natively;
 use crate::notation::dialects;
 use crate::view::{ActionView, EndingRole, EndingRule, Square, View};
 use crate::{
@@ -244,7 +244,10 @@ impl Rules for FirstTo8 {
     }
 
     fn playout(&self, state: &mut State, rng: &mut GameRng, _scratch: &mut Vec<Action>) -> (Outcome, usize) {
-        pulp::Arch::new().dispatch(Playout { game: self, state, rng })
+        natively(
+            #[inline(always)]
+            || playout::playout(self, state, rng),
+        )
     }
 }
 

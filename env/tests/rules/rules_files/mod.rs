@@ -17,6 +17,7 @@ mod random_files;
 mod random_formulas;
 mod tactics;
 mod worked_positions;
+mod written;
 
 use evenboard_env::plumbing::remember;
 use evenboard_env::{AnyGame, EnvError, Game, Turn, Variant};

@@ -1,0 +1,30 @@
+//! A variant written as a rules file of its own.
+
+use evenboard_env::plumbing::as_rules_file;
+use evenboard_env::{AnyGame, Game, Player};
+
+use super::try_file;
+
+fn written(variant: &str) -> Option<AnyGame> {
+    let text = as_rules_file(AnyGame::parse(variant).unwrap().variant())?;
+    Some(try_file(&text).unwrap())
+}
+
+#[test]
+fn options_become_keys() {
+    let go = written("go:size=5,komi=2.5,pie=true").unwrap();
+    assert_eq!(go.actions(&go.start()).len(), 26);
+    assert_eq!(go.variant().number("komi"), 2.5);
+    assert!(go.variant().flag("pie"));
+    assert!(!go.variant().to_string().contains(':'));
+    assert!(!AnyGame::new(go.variant().with("pie", "false").unwrap()).unwrap().variant().flag("pie"));
+}
+
+#[test]
+fn a_start_becomes_a_picture_unless_it_holds_more_than_a_picture_can() {
+    let hex = written("hex:size=3,start=3/1S1/3 b").unwrap();
+    assert_eq!(hex.actions(&hex.start()).len(), 8);
+    assert_eq!(hex.first_mover(&hex.start()), Player::Black);
+    assert!(written("chess:start=4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 9").is_none());
+    assert!(written("first-to-8").is_none());
+}
