@@ -11,6 +11,7 @@ use evenboard_train::Budget;
 use evenboard_train::plumbing::{ConfigChanges, FixJob, StudyRequest};
 use serde::Serialize;
 
+use super::study::print_plan;
 use crate::arguments::{ThreadsArg, folder_word, game_in};
 use crate::failure::{Failure, Result};
 use crate::interrupt::offer_way_on;
@@ -19,7 +20,7 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A variant, a training config that may have a [study] table, or (to resume it) an earlier search's folder
+    /// A variant, a training config that may have a [study] table, a study's folder, or (to resume it) an earlier search's folder
     #[arg(value_name = "VARIANT|CONFIG")]
     source: String,
     /// The folder for the proposed rules and the report [default: a new one in checkpoints/runs]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Go on with the search in --out, or with this variant's latest
     #[arg(long)]
     resume: bool,
+    /// List the units of work that `study-cell` can compute now
+    #[arg(long)]
+    plan: bool,
     /// The most time to take [default: 27]
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     max_minutes: Option<f64>,
@@ -67,10 +71,14 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         seeds: args.seeds,
         margin: args.margin,
         resume: args.resume,
+        plan: args.plan,
         ..StudyRequest::default()
     };
     args.threads.install()?;
     let job = FixJob::open(&request, catalogue)?;
+    if args.plan {
+        return print_plan(&job.pending(&Terminal::brief())?, &job.folder, output);
+    }
     let way_on = format!("evenboard fix {} --resume", folder_word(&job.folder, catalogue));
     offer_way_on(&way_on);
     log(format_args!(

@@ -30,6 +30,6 @@ pub fn run(Args { prefix }: Args, output: Output) -> Result {
         let row =
             |key: &Key| [key.name.clone(), key.default.to_string(), key.allowed.clone(), key.help.to_owned()];
         table(["key", "default", "allowed", "meaning"], keys.iter().map(row))
-            + "\nA config may also give `games` or `minutes`, `init` and `against`.\nEach game changes some of these, by its preset or by what its random games show. A run's config.toml has the values in force."
+            + "\nA config may also give `games` or `minutes`, `init`, `against`, `data`, `mix` and `schedule`.\nEach game changes some of these, by its preset or by what its random games show. A run's config.toml has the values in force."
     })
 }

@@ -73,7 +73,7 @@ pub enum Command {
     Fix(fix::Args),
     /// Say how a game is won: openings, piece values, set-ups and what may be broken
     Explain(explain::Args),
-    /// Compute one unit of a study's plan, on any machine
+    /// Compute one unit of the plan of a study or a fix, on any machine
     StudyCell(study::cell::Args),
     /// Play in the terminal
     Play(play::Args),

@@ -29,9 +29,9 @@ pub enum EvalError {
     /// A stop flag was set.
     #[error("the games were stopped")]
     Stopped,
-    /// A unit of a plan has done what it can until other units have trained more bots.
-    #[error("more bots are needed first")]
-    NeedsBots,
+    /// A unit of a plan has done what it can until other units have trained more bots or played more games.
+    #[error("other units of work must be done first")]
+    NeedsUnits,
 }
 
 impl EvalError {
@@ -46,7 +46,7 @@ impl EvalError {
             Self::Setting(_) | Self::Record(_) | Self::Env(_) => true,
             Self::Training { is_bad_input, .. } => *is_bad_input,
             Self::Agent(error) => error.is_bad_input(),
-            Self::Stopped | Self::NeedsBots => false,
+            Self::Stopped | Self::NeedsUnits => false,
         }
     }
 }

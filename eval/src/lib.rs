@@ -50,7 +50,7 @@ pub mod plumbing {
     };
     pub use crate::matches::learning_curve::{EloPoint, elo_curve};
     pub use crate::matches::match_so_far;
-    pub use crate::matches::snapshots::{snapshot_file, snapshots_in};
+    pub use crate::matches::snapshots::{numbered_players, snapshot_file, snapshots_in};
     pub use crate::matches::tournament::tournament_so_far;
     pub use crate::play::game_profile::GameProfile;
     pub use crate::play::random_opening::{fitted_opening, longest_opening};

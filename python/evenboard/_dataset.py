@@ -4,10 +4,10 @@ import json
 import operator
 from collections.abc import Iterator
 from contextlib import closing
-from functools import lru_cache
+from functools import cache, lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,11 +94,11 @@ class Dataset:
                 array[field] += start
         return np.concatenate(arrays)
 
-    def _file(self, part: Part, shard: int) -> tuple[Path, int, tuple[int, ...]]:
-        """Its path, its length, and what tells it from an earlier file of that name."""
+    def _file(self, part: Part, shard: int) -> tuple[Path, int, int]:
+        """Its path, its length and its checksum."""
         entry = self.info["shards"][shard]
         length = entry["rows" if part == "observations" else part]
-        return self.folder / f"{part}-{shard:05}.npy", length, tuple(entry["crc32c"])
+        return self.folder / f"{part}-{shard:05}.npy", length, entry["crc32c"][get_args(Part).index(part)]
 
     def _dense(self, arrays: list[NDArray[Any]], chosen: NDArray[Any]) -> Batch:
         game = self.game
@@ -131,19 +131,26 @@ _DENSE_PARTS: list[Part] = ["rows", "moves", "observations"]
 _OFFSETS = {"games": ("first_row", "rows"), "rows": ("first_move", "moves")}
 
 
-def _read(path: Path, length: int, _version: object, mode: Literal["r"] | None = None) -> NDArray[Any]:
+def _read(path: Path, length: int, checksum: int, mode: Literal["r"] | None = None) -> NDArray[Any]:
     try:
         array: NDArray[Any] = np.load(path, mmap_mode=mode)
     except (ValueError, EOFError) as error:
         raise ValueError(f"{path} is damaged: {error}") from None
     if len(array) != length:
         raise ValueError(f"{path} has {len(array)} records, but dataset.json says {length}")
+    _check_whole(path, checksum)
     return array
 
 
+@cache
+def _check_whole(path: Path, checksum: int) -> None:
+    if _core.crc32c(path.read_bytes()) != checksum:
+        raise ValueError(f"{path} is damaged or was changed")
+
+
 @lru_cache(MAX_OPEN_FILES)
-def _mapped(path: Path, length: int, version: object) -> NDArray[Any]:
-    return np.asarray(_read(path, length, version, "r"))
+def _mapped(path: Path, length: int, checksum: int) -> NDArray[Any]:
+    return np.asarray(_read(path, length, checksum, "r"))
 
 
 def write_dataset(

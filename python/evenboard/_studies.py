@@ -23,6 +23,7 @@ Trainer: TypeAlias = Callable[[str, int, Path], Trained]
 
 PLAIN_DESIGN: dict[str, object] = {
     "agents": [],
+    "agent_variants": [],
     "vary": [],
     **dict.fromkeys(["grid", "screen", "no_solve", "exploit"], False),
     **dict.fromkeys(["half_width", "max_minutes", "seeds", "margin", "opening"]),
@@ -72,7 +73,7 @@ def study(
         keys = config_keys(folder, set)
         job = job_arguments(variant_or_config, games, minutes, out, seed, keys, resume, threads, watcher)
         if trainer:
-            job["out"], agents = _train_all(trainer, job, arguments)
+            job["out"], agents, arguments["agent_variants"] = _train_all(trainer, job, arguments)
         files = [_file_of(agent, Path(folder)) for agent in agents]
         result = json.loads(_core.study(job, {**arguments, "agents": files}))
     return Report(result, Path(result["folder"], "report.html"))
@@ -103,15 +104,15 @@ def fix(
 
 def _train_all(
     trainer: Trainer, job: Mapping[str, object], arguments: Mapping[str, object]
-) -> tuple[Path, list[Trained]]:
-    """The study's folder, and the agents of all its variants."""
+) -> tuple[Path, list[Trained], list[str]]:
+    """The study's folder, the agents of all its variants, and the variant of each."""
     folder, seed, count, variants = _core.open_study(job, arguments)
     agents = []
     for place, variant in enumerate(variants):
         for number in range(count):
             (own_seed,) = np.random.SeedSequence([seed, place, number]).generate_state(1)
             agents.append(trainer(variant, int(own_seed), folder / "trained" / f"{place + 1}-{number + 1}"))
-    return folder, agents
+    return folder, agents, [variant for variant in variants for _ in range(count)]
 
 
 def _file_of(agent: Trained, folder: Path) -> Path:

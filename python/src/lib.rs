@@ -59,12 +59,21 @@ mod _core {
     #[pymodule_export]
     const VERSION: &str = evenboard_eval::VERSION;
 
+    /// The checksum that a data set keeps of each of its files.
+    #[pyfunction]
+    fn crc32c(data: &[u8]) -> u32 {
+        ::crc32c::crc32c(data)
+    }
+
     /// Is the `evenboard` command for the rest of this process, and gives its exit status.
     #[pyfunction]
     fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> pyo3::PyResult<u8> {
         use pyo3::types::PyAnyMethods;
         let python = py.import("sys")?.getattr("executable")?.extract()?;
-        evenboard::set_launcher(vec![python, "-m".into(), "evenboard".into()]);
+        // With `-m`, a file in the folder that a job works in could take the place of a module.
+        let start = "import sys; sys.path[:] = filter(None, sys.path); \
+                     import evenboard_command; sys.exit(evenboard_command.main())";
+        evenboard::set_launcher(vec![python, "-c".into(), start.into()]);
         Ok(py.detach(|| evenboard::run_built_in([vec!["evenboard".into()], arguments].concat())))
     }
 }

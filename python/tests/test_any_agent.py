@@ -101,6 +101,8 @@ def test_a_file_that_does_not_fit_is_named(exported, tmp_path):
     )
     (tmp_path / "cut.onnx").write_bytes(exported.read_bytes()[:999])
     refused("first-to-8", tmp_path / "cut.onnx", "cut short")
+    onnx.save(model, tmp_path / "split.onnx", save_as_external_data=True)
+    refused("first-to-8", tmp_path / "split.onnx", "keeps its weights in another file")
 
 
 def test_the_wheels_command_imports_numpy_only_for_an_onnx_file(exported):

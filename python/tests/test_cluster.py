@@ -178,7 +178,7 @@ def test_a_cell_waits_for_its_gpu_and_says_so(start, cluster):
 def test_a_unit_reserves_what_it_needs(cli, tmp_path):
     (bot, _) = cli("study", *STUDY, "--plan", "--out", tmp_path)
     assert Needs(8, None, None).of(bot["spec"]) == {"CPU": 8, "GPU": 0, "memory": 512 * 2**20}
-    games = bot["spec"] | {"unit": {"games": {"bots": 2}}}
+    games = bot["spec"] | {"unit": {"games": {"after": 0}}}
     assert Needs(1, None, None).of(games)["memory"] == 1024 * 2**20
     on_gpu = bot["spec"] | {"recipe": bot["spec"]["recipe"].replace('"cpu"', '"cuda"')}
     assert Needs(1, None, 100).of(on_gpu) == {"CPU": 1, "GPU": 1, "memory": 100 * 2**20}

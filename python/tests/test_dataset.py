@@ -79,6 +79,9 @@ def test_what_is_no_whole_data_set_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match="is not a data set"):
         Dataset(tmp_path)
     data = written(SMALL, "random", tmp_path, games=2)
+    np.save(tmp_path / "moves-00000.npy", np.load(tmp_path / "moves-00000.npy")[::-1])
+    with pytest.raises(ValueError, match="is damaged or was changed"):
+        data[0]
     np.save(tmp_path / "moves-00000.npy", np.zeros(1))
     with pytest.raises(ValueError, match=r"moves-00000\.npy has 1 records"):
         next(data.batches())

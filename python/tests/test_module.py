@@ -10,6 +10,7 @@ import time
 from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
+import onnx
 import pytest
 
 import evenboard
@@ -99,6 +100,15 @@ def test_a_study_trains_through_a_function_and_judges_the_same_agents_alike(tmp_
     again = evenboard.study(SMALL, agents=runs, out=tmp_path / "again", **usual)
     assert again["variants"] == study["variants"]
 
+    def without_metadata(variant, seed, folder):
+        model = onnx.load(runs.pop(0)["bot"])
+        del model.metadata_props[:]
+        onnx.save(model, tmp_path / f"{seed}.onnx")
+        return tmp_path / f"{seed}.onnx"
+
+    bare = evenboard.study(SMALL, trainer=without_metadata, seeds=2, out=tmp_path / "bare", **usual)
+    assert [bot["hash"] for variant in bare["variants"] for bot in variant["diagnostics"]["bots"]] == played
+
 
 def test_a_module_learns_from_data_and_with_several_seeds(tmp_path):
     data = evenboard.write_dataset(SMALL, "mcts:sims=20", games=20, out=tmp_path / "data", progress=False)
@@ -106,6 +116,9 @@ def test_a_module_learns_from_data_and_with_several_seeds(tmp_path):
     assert runs[0]["hash"] != runs[1]["hash"]
     with pytest.raises(TypeError, match="function that makes"):
         train(Linear(Game(SMALL)), tmp_path / "other", seeds=2)
+    (tmp_path / "runs/seed-1/final.state").unlink()
+    with pytest.raises((OSError, ValueError), match=r"final\.state cannot be read"):
+        train(Linear, tmp_path / "runs", data=data, seeds=2, games=40, resume=True)
 
 
 def test_a_module_that_does_not_fit_is_named_before_a_folder_is_made(tmp_path):

@@ -35,7 +35,7 @@ fn a_proof_stands_beside_the_figure_for_ordinary_players_with_a_map_of_first_mov
 #[test]
 fn without_the_solver_stronger_play_finds_the_result_and_is_the_same_however_it_is_computed() {
     let sandbox = Sandbox::new();
-    let line = format!("study hexapawn --no-solve {QUICK}");
+    let line = format!("study hexapawn --no-solve {QUICK} --set study.pairing_games=84");
     let study = sandbox.json(&format!("{line} --out alone --threads 1"));
     let base = &study["variants"][0];
     assert_eq!(base["verdict"], "black", "{base}");
@@ -45,7 +45,8 @@ fn without_the_solver_stronger_play_finds_the_result_and_is_the_same_however_it_
     assert_eq!(moves_worth(base, 0.0).len(), 3);
 
     let plans = compute_elsewhere(&sandbox, &format!("{line} --out spread"));
-    assert_eq!(plans[..2], [6, 1]);
+    // Bots, and then batches of ordinary play and of the first level, which has a tree of openings.
+    assert_eq!(plans[..5], [6, 1, 6, 1, 2]);
     sandbox.text("study spread --resume");
     assert!(results(&sandbox, "spread") == results(&sandbox, "alone"));
 }
@@ -69,4 +70,17 @@ fn a_proof_is_never_compared_with_bots() {
     assert_eq!(large["proven"], false);
     let between_bots = number(&large["ordinary"]["score"]) - number(&variants[0]["ordinary"]["score"]);
     assert!((number(&study["combinations"][0]["change"]) - between_bots).abs() < 1e-9);
+}
+
+#[test]
+fn a_game_of_dice_that_is_worth_one_half_is_no_draw() {
+    let sandbox = Sandbox::new();
+    let race = "name = 'toss'\nboard.start = '4/P1pn/1N2'\npieces.pawn.moves = 'step forward'\n\
+                pieces.knight = { letter = 'N', moves = 'step forward' }\ndice.faces = 'pawn knight'\n\
+                endings.reach.region = 'last rank'";
+    sandbox.write("toss.toml", race);
+    let base = &sandbox.json(&format!("study toss.toml --games 0 --seeds 2 {QUICK}"))["variants"][0];
+    assert_eq!(base["score"], 0.5);
+    assert_eq!(base["proof"]["result"], json!(null));
+    assert_eq!(base["draw_rate"], 0.0);
 }

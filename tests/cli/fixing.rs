@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::deciding::QUICK;
+use crate::studying::compute_elsewhere;
 use crate::{Sandbox, number};
 
 /// Whoever has more stones on the a-file wins, and the komi outweighs them all.
@@ -46,6 +47,11 @@ fn an_unfair_game_gets_rules_that_can_be_played_at_once_and_resuming_repeats_not
     let trained = sandbox.read(&metrics);
     assert_eq!(sandbox.json("fix out --resume")["proposals"], found["proposals"]);
     assert_eq!(sandbox.read(&metrics), trained);
+
+    let plans = compute_elsewhere(&sandbox, &format!("{} --out spread", tiny("counting.toml")));
+    assert!(plans.iter().any(|&units| units > 3), "several changes are tried at once: {plans:?}");
+    sandbox.text("fix spread --resume");
+    assert_eq!(sandbox.read("spread/fix.json"), sandbox.read("out/fix.json"));
 
     sandbox.write("out/fair-1.toml", "# My own edit");
     assert_ne!(sandbox.json("fix out --resume")["proposals"][0]["rules"], "fair-1.toml");

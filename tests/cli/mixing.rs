@@ -59,6 +59,11 @@ fn several_seeds_share_a_report_and_have_their_diagnostics() {
     assert!(sandbox.read("runs/report.html").contains("<title>seed 6</title>"));
     sandbox.refuses(&line, "already holds runs");
     assert_eq!(sandbox.json(&format!("{line} --resume"))["runs"][1]["hash"], runs[1]["hash"]);
+    // A seed that had not begun gets the config of the first, though the flags are not given again.
+    std::fs::remove_dir_all(sandbox.path("runs/seed-6")).unwrap();
+    let resumed = sandbox
+        .json("train first-to-8:height=4,rows=1,width=4 --seeds 2 --out runs --resume --balance-games 2");
+    assert_eq!(resumed["runs"][1]["hash"], runs[1]["hash"]);
 
     let lines = metrics(&sandbox, "runs/seed-5");
     for key in ["policy_entropy", "search_distance", "calibration_error"] {

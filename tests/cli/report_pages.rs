@@ -80,13 +80,17 @@ fn advice_works_as_it_stands_and_a_random_opening_is_told_everywhere() {
 }
 
 #[test]
-fn an_unfair_game_is_sent_to_fix() {
-    let study = Sandbox::new().json(&format!("study first-to-8:width=3,height=4,rows=1,komi=4 {TINY}"));
+fn an_unfair_game_is_sent_to_fix_with_the_settings_of_its_study() {
+    let sandbox = Sandbox::new();
+    let study = sandbox
+        .json(&format!("study first-to-8:width=3,height=4,rows=1,komi=4 {TINY} --margin 0.02 --out s"));
     let advised = commands(&study);
-    assert!(
-        advised.contains(&"fix first-to-8:height=4,komi=4,rows=1,width=3 --out fix".to_owned()),
-        "{advised:?}"
-    );
+    assert!(advised.contains(&"fix . --out fix".to_owned()), "{advised:?}");
+    sandbox.text("fix ./s --plan");
+    let [of_study, of_fix] = ["s/design.json", "s/fix/fix-design.json"].map(|file| sandbox.read(file));
+    let [of_study, of_fix]: [Value; 2] = [of_study, of_fix].map(|text| serde_json::from_str(&text).unwrap());
+    assert_eq!(of_fix["recipe"], of_study["recipe"]);
+    assert_eq!(of_fix["settings"]["margin"], 0.02);
 }
 
 #[test]

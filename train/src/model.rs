@@ -141,7 +141,7 @@ impl Model {
             value_scale: play.value_scale as f32,
             tolerance: play.tolerance as f32,
             // Alpha-beta would ask a module about one position at a time.
-            alpha_beta_from: if self.plays_a_copy() { play.alpha_beta_from } else { u32::MAX },
+            alpha_beta_from: if self.plays_a_copy() { play.alpha_beta_from } else { PlayStyle::NEVER },
         };
         Ok(match self {
             Self::Own { network, .. } => Bot::new(&setup.game, Arc::clone(network), style, training).into(),

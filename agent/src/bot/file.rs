@@ -190,9 +190,7 @@ fn decode(bytes: &[u8]) -> Result<Bot, DecodeError> {
         return Err(DecodeError::Damaged("its weights do not match their hash".to_owned()));
     }
     let style: PlayStyle = metadata.json("play")?;
-    if !(0.0..=100.0).contains(&style.value_scale) || !(0.0..=1.0).contains(&style.tolerance) {
-        return Err(DecodeError::Damaged("metadata `play` is out of range".to_owned()));
-    }
+    style.check().map_err(DecodeError::Damaged)?;
     let game = metadata
         .text("rules")
         .ok()

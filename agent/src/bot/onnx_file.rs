@@ -160,6 +160,11 @@ fn read(bytes: Vec<u8>, name: &str) -> Result<Content, String> {
     if let Some(output) = ["policy", "wdl"].iter().find(|output| interface.row_shape(output).is_none()) {
         return Err(format!("has no output `{output}`; docs/onnx.md describes the interface"));
     }
+    if interface.has_external_weights() {
+        return Err(
+            "keeps its weights in another file; export it as one file, without external data".to_owned()
+        );
+    }
     let metadata: BTreeMap<_, _> =
         model.metadata_props.into_iter().map(|entry| (entry.key, entry.value)).collect();
     if metadata.get("format").is_some_and(|format| format == onnx::FORMAT) {
@@ -168,6 +173,8 @@ fn read(bytes: Vec<u8>, name: &str) -> Result<Content, String> {
     if let Some(rules) = metadata.get("rules") {
         remember(rules).map_err(|error| format!("has rules that cannot be read: {error}"))?;
     }
+    let style: PlayStyle = parsed(&metadata, "play")?.unwrap_or_default();
+    style.check().map_err(|reason| format!("is damaged: {reason}"))?;
     Ok(Content {
         name: name.to_owned(),
         hash: short_hash([&model.graph]),
@@ -176,7 +183,7 @@ fn read(bytes: Vec<u8>, name: &str) -> Result<Content, String> {
         variant: metadata.get("variant").cloned(),
         encoding: parsed(&metadata, "encoding_version")?,
         fingerprint: parsed(&metadata, "fingerprint")?,
-        style: parsed(&metadata, "play")?.unwrap_or_default(),
+        style,
         values_chance: parsed(&metadata, "values_chance")?.unwrap_or(false),
         training: parsed(&metadata, "training")?.unwrap_or_default(),
         network: OnceLock::new(),

@@ -103,6 +103,7 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
 
     fn uses_alpha_beta(&self, budget: u32) -> bool {
         match self.method {
+            SearchMethod::Auto if self.style.alpha_beta_from == PlayStyle::NEVER => false,
             // Alpha-beta's first iteration evaluates every action, where Gumbel search samples a few.
             SearchMethod::Auto => budget >= self.style.alpha_beta_from.max(self.actions.len() as u32),
             SearchMethod::Gumbel => false,
@@ -156,7 +157,9 @@ impl<G: Game, E: Evaluator<G>> SearchAgent<G, E> {
             if batch < spent / 4 {
                 return;
             }
-            self.search.extend(batch, self.settings(batch).candidates);
+            // The values are weighed by all the visits so far.
+            let value_scale = self.settings(spent + batch).value_scale;
+            self.search.extend(SearchSettings { value_scale, ..self.settings(batch) });
             let mut queries = 0u32;
             while let asked @ 1.. = self.search.ask(game, &mut self.evaluator, rng) {
                 queries += asked;

@@ -69,8 +69,8 @@ pub struct Solver<G: Game = AnyGame> {
     prover: Prover<G>,
     memory_mib: u32,
     max_steps: u64,
-    /// Whether the full search gave the last value that it was asked for.
-    is_within_reach: bool,
+    /// True while the full search gives each value that it is asked for.
+    skips_short_wins: bool,
 }
 
 impl Solver {
@@ -83,7 +83,7 @@ impl<G: Game> Solver<G> {
     /// A solver whose table of positions grows with use, up to `memory_mib` MiB.
     pub fn new(game: &G, memory_mib: u32) -> Self {
         let prover = Prover::new(game, u64::from(memory_mib) << 20);
-        Self { game: game.clone(), prover, memory_mib, max_steps: u64::MAX, is_within_reach: false }
+        Self { game: game.clone(), prover, memory_mib, max_steps: u64::MAX, skips_short_wins: false }
     }
 
     /// The same, but each call gives up after this many steps. A step is an action tried, and a guide's look at a
@@ -135,7 +135,14 @@ impl<G: Game> Solver<G> {
     /// Proves White's expected score, or fails with [`AgentError::TooLarge`]. A later call goes on from what it has
     /// proven either way.
     pub fn value(&mut self, state: &G::State) -> Result<f64, AgentError> {
-        Ok(rounded(self.prove(state)?.0))
+        Ok(self.value_and_result(state)?.0)
+    }
+
+    /// The [value](Self::value), with the result unless chance decides that. A game of dice that is worth one half is
+    /// no draw.
+    pub fn value_and_result(&mut self, state: &G::State) -> Result<(f64, Option<Outcome>), AgentError> {
+        let (value, _) = self.prove(state)?;
+        Ok((rounded(value), result_worth(value)))
     }
 
     /// Proves the [value](Self::value), and then judges the actions as far as the limits allow.
@@ -143,8 +150,7 @@ impl<G: Game> Solver<G> {
         let (value, short_win) = self.prove(state)?;
         let judged = judge_actions(&self.game, &mut self.prover, state, value, short_win);
         let [best, undecided] = judged.map_err(|limit| self.too_large(state, limit))?;
-        let mut outcomes = [Outcome::White, Outcome::Draw, Outcome::Black].into_iter();
-        let result = outcomes.find(|outcome| outcome.score(Player::White) == value);
+        let result = result_worth(value);
         Ok(Solution { value: rounded(value), result, best, undecided, positions: self.positions().max(1) })
     }
 
@@ -158,7 +164,7 @@ impl<G: Game> Solver<G> {
             return Ok(of_win(win));
         }
         let value = self.prover.value(state, ANY_VALUE);
-        let has_skipped_look = std::mem::replace(&mut self.is_within_reach, value.is_ok());
+        let has_skipped_look = std::mem::replace(&mut self.skips_short_wins, value.is_ok());
         match value {
             Ok(value) => Ok((value, None)),
             Err(limit) => has_skipped_look
@@ -172,7 +178,7 @@ impl<G: Game> Solver<G> {
     /// A depth-first search would never come back from the first quiet move to find a mate in two. While the full
     /// search keeps succeeding, the game is small enough to do without this look.
     fn short_win(&self, state: &G::State) -> Option<(Player, Vec<Action>)> {
-        if self.is_within_reach {
+        if self.skips_short_wins {
             return None;
         }
         forced_win(&self.game, state, SHORT_WIN_BUDGET, &self.prover.budget.interrupt)
@@ -194,6 +200,13 @@ impl<G: Game> Solver<G> {
             self.game.position(state),
         ))
     }
+}
+
+/// For a value before it is rounded. Expectimax keeps a mean of different results off the worth of any one.
+fn result_worth(value: f64) -> Option<Outcome> {
+    [Outcome::White, Outcome::Draw, Outcome::Black]
+        .into_iter()
+        .find(|outcome| outcome.score(Player::White) == value)
 }
 
 fn rounded(value: f64) -> f64 {

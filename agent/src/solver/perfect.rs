@@ -53,7 +53,7 @@ impl<G: Game> Oracle<G> {
         // A tiny game is proven sooner than it is searched for a short win, and the proof serves every later position.
         if std::mem::take(&mut self.is_fresh) {
             solver.prover.budget.allow(SHORT_WIN_BUDGET);
-            solver.is_within_reach = solver.prover.value(&solver.game.start(), ANY_VALUE).is_ok();
+            solver.skips_short_wins = solver.prover.value(&solver.game.start(), ANY_VALUE).is_ok();
         }
         // A short win settles the position without a proof for each of the other actions.
         let (solution, candidates) = match solver.short_win(state) {

@@ -14,7 +14,7 @@ use crate::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file with one unit's `spec`, from `study --plan --json`
+    /// A file with one unit's `spec`, from the `--plan --json` of `study` or `fix`
     #[arg(value_name = "SPEC.json")]
     spec: PathBuf,
     /// The unit's folder. Copy it into the study's under the unit's name. An unfinished one is resumed

@@ -3,12 +3,12 @@
 pub mod cell;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use evenboard_env::{Catalogue, Game};
 use evenboard_eval::report::StudyReport;
-use evenboard_eval::study::{CellSpec, Cost, Decide, Measurement};
+use evenboard_eval::study::{CellSpec, Cost, Decide, Measurement, PlannedUnit};
 use evenboard_support::words::{counted, shell_word};
 use evenboard_train::Budget;
 use evenboard_train::plumbing::{ConfigChanges, StudyJob, StudyRequest};
@@ -122,6 +122,7 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         out,
         changes,
         agents: agent,
+        agent_variants: Vec::new(),
         vary,
         grid,
         screen,
@@ -148,21 +149,20 @@ pub fn run<G: Game>(args: Args, catalogue: &Catalogue<G>, output: Output) -> Res
         log(format_args!("The best response costs one more bot's training, unless it is already there."));
     }
     if plan {
-        let cells = job.study.pending()?;
-        return output.print(&cells, || {
-            let names: String = cells.iter().map(|cell| format!("\n{}", cell.name)).collect();
-            format!(
-                "{} to compute now in {}{names}",
-                counted(cells.len() as u64, "unit"),
-                job.folder.display()
-            )
-        });
+        return print_plan(&job.study.pending()?, &job.folder, output);
     }
     let report = compute(&job, cost, &way_on(&job, catalogue))?;
     let finished = StudyOutput { folder: job.folder.display().to_string(), report: &report };
     // The note was given before the work, and would have scrolled away by now.
     let note = job.rules_note.as_ref().map(|note| format!("\nnote: {note}")).unwrap_or_default();
     output.print(&finished, || text::findings(&report, &job.folder) + &note)
+}
+
+pub(super) fn print_plan(units: &[PlannedUnit], folder: &Path, output: Output) -> Result {
+    output.print(&units, || {
+        let names: String = units.iter().map(|unit| format!("\n{}", unit.name)).collect();
+        format!("{} to compute now in {}{names}", counted(units.len() as u64, "unit"), folder.display())
+    })
 }
 
 /// The command that goes on with the study.

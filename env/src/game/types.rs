@@ -190,5 +190,5 @@ impl TurnsLeft {
 ///
 /// It has a meaning only in the state that offered it. The packing of the built-in games may change: store an
 /// action's [text](crate::Notation::action_text) or [index](crate::Encode::action_index).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Action(pub u32);

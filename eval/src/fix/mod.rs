@@ -5,38 +5,35 @@
 
 mod board_edits;
 mod changes;
+mod clock;
 mod reading;
 mod results;
 mod search;
 mod tester;
 
-use std::collections::HashSet;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::Instant;
 
+use clock::{Clock, VERDICT_SHARE};
 use evenboard_env::plumbing::as_rules_file;
-use evenboard_env::{Game, GameSpec, Player};
+use evenboard_env::{Game, GameSpec};
 use evenboard_support::files::{read_text, write_atomically};
 use evenboard_support::lock::FolderLock;
 use evenboard_support::refresh::refresh;
 use reading::{Reading, estimate_for};
 pub use results::{Fix, Proposal, Rejection, Test, Trial};
 use search::Search;
-use tester::Tester;
+use tester::{Measure, Tester};
 
 use crate::play::game_profile::GameProfile;
 use crate::study::design::settings;
-use crate::study::{Builder, Decide, Design, Host, Progress, RULES_FILE, holds_work, other_bots, store};
+use crate::study::{
+    Builder, CellSpec, Decide, Design, Host, PlannedUnit, RULES_FILE, holds_work, other_bots, store, units,
+    variant_within_folder,
+};
 use crate::{EvalError, VERSION, Verdict};
 
 const DESIGN_FILE: &str = "fix-design.json";
-/// The base and each confirmation may take this share of the time.
-const VERDICT_SHARE: f64 = 0.22;
-/// The glances may go on until this share of it is spent.
-const GLANCE_SHARE: f64 = 0.7;
-/// Fine-tuning ends here, so that the last one still leaves time for a confirmation.
-const TUNING_SHARE: f64 = 1.0 - 1.2 * VERDICT_SHARE;
 const MAX_RULES_BYTES: u64 = 1 << 20;
 
 /// The folder of a search for fairer rules, which no other process can open meanwhile.
@@ -46,6 +43,7 @@ pub struct Fixer<G> {
     design: Design,
     max_minutes: f64,
     base: G,
+    has_chance: bool,
     build: Builder<G>,
     lock: FolderLock,
 }
@@ -80,14 +78,16 @@ impl<G: Game> Fixer<G> {
             }
         }
         store::write(&folder.join(DESIGN_FILE), &design)?;
+        units::gather(folder)?;
         let method = &mut design.settings.method;
         let max_minutes = method.max_minutes;
         method.max_minutes *= VERDICT_SHARE;
+        let has_chance = GameProfile::measure(&base).chance > 0.0;
         // Perfect play gives a game without chance only 0, ½ or 1.
-        if method.decide == Decide::BestPlay && GameProfile::measure(&base).chance == 0.0 {
+        if method.decide == Decide::BestPlay && !has_chance {
             method.decide = Decide::Ordinary;
         }
-        Ok(Self { folder: folder.to_owned(), design, max_minutes, base, build, lock })
+        Ok(Self { folder: folder.to_owned(), design, max_minutes, base, has_chance, build, lock })
     }
 
     /// Between whom the game should be fair.
@@ -101,48 +101,51 @@ impl<G: Game> Fixer<G> {
 
     /// Measures the game and, if it is unfair, looks for changes.
     pub fn run(&self, host: &Host<G>) -> Result<Fix, EvalError> {
-        let began = Instant::now();
-        let spent = || began.elapsed().as_secs_f64() / (60.0 * self.max_minutes).max(f64::MIN_POSITIVE);
-        let subject = Mutex::new("Measuring the game as it is.".to_owned());
-        let on_progress = &|progress: Progress| {
-            let subject = subject.lock().map(|subject| subject.clone()).unwrap_or_default();
-            let doing = format!("{subject} {}", progress.doing);
-            (host.on_progress)(Progress { doing, done: spent().min(0.99), is_detail: true, ..progress });
+        let clock = Clock::start(self.max_minutes, host.on_progress);
+        let host = &Host { on_progress: &|step| clock.tell(step), ..host.clone() };
+        let compute = |game: &G, spec: &CellSpec| {
+            let folder = spec.folder_in(&self.folder);
+            spec.inherit(&folder, &self.base_folder())?;
+            spec.compute(game, &folder, host)?.ok_or(EvalError::NeedsUnits)
         };
-        let may_test = |test: Test, change: &str| {
-            let (until, doing) = match test {
-                Test::Glance => (GLANCE_SHARE, "A first look:"),
-                Test::FineTuned => (TUNING_SHARE, "A closer look:"),
-                Test::Fresh => (1.0 - VERDICT_SHARE, "Confirming with fresh bots:"),
-            };
-            if spent() > until {
-                return false;
+        self.search(host, &compute, &|test, change| clock.begin(test, change))
+    }
+
+    /// The units of work that can be done now; others may follow once they are. The first looks at the changes are too
+    /// short to be units, so they are played here.
+    pub fn pending(&self, host: &Host<G>) -> Result<Vec<PlannedUnit>, EvalError> {
+        let waiting = RefCell::new(Vec::new());
+        let look_up = |_: &G, spec: &CellSpec| {
+            spec.finished(&spec.folder_in(&self.folder))?.ok_or_else(|| {
+                let mut waiting = waiting.borrow_mut();
+                if !waiting.contains(spec) {
+                    waiting.push(spec.clone());
+                }
+                EvalError::NeedsUnits
+            })
+        };
+        match self.search(host, &look_up, &|_, _| true) {
+            Ok(_) | Err(EvalError::NeedsUnits) => {
+                units::plan(&waiting.take(), &self.folder, &self.base_folder())
             }
-            let progress = Progress::new(format!("{doing} {change}"), spent());
-            if let Ok(mut subject) = subject.lock() {
-                subject.clone_from(&progress.doing);
-            }
-            (host.on_progress)(Progress { is_detail: test == Test::Glance, ..progress });
-            true
-        };
-        let host = Host { on_progress, ..host.clone() };
-        let (tester, base) = Tester::new(&self.base, &self.folder, &self.design, &host)?;
-        let margin = self.design.settings.margin;
-        let estimate = estimate_for(self.aim(), &base.measurement);
-        let mut search = Search {
-            base_game: &self.base,
-            base: Reading::of(Decide::Ordinary, &base.measurement),
-            favoured: if estimate.score > 0.5 { Player::White } else { Player::Black },
-            offset: 0.0,
-            aim: self.aim(),
-            margin,
-            build: self.build,
-            tester: &tester,
-            may_test: &may_test,
-            candidates: Vec::new(),
-            seen: HashSet::new(),
-        };
-        let is_unfair = (estimate.score - 0.5).abs() > margin;
+            Err(error) => Err(error),
+        }
+    }
+
+    fn base_folder(&self) -> PathBuf {
+        self.design.cell(&self.design.variant, false).folder_in(&self.folder)
+    }
+
+    fn search(
+        &self,
+        host: &Host<G>,
+        measure: &Measure<G>,
+        may_test: &dyn Fn(Test, &str) -> bool,
+    ) -> Result<Fix, EvalError> {
+        let (tester, base) = Tester::new(&self.base, &self.folder, &self.design, host, measure)?;
+        let mut search = Search::new(self, &base.measurement, &tester, may_test);
+        let is_unfair =
+            (estimate_for(self.aim(), &base.measurement).score - 0.5).abs() > self.design.settings.margin;
         let finished = !is_unfair || search.run()?;
         self.lock.check_in_place()?;
         if let Some(rules) = self.base.variant().spec().rules_text() {
@@ -151,6 +154,7 @@ impl<G: Game> Fixer<G> {
         Ok(Fix {
             variant: self.design.variant.clone(),
             aim: self.aim(),
+            has_chance: self.has_chance,
             proposals: self.proposals(&search)?,
             tried: trials(&search),
             base,
@@ -179,11 +183,10 @@ impl<G: Game> Fixer<G> {
             let canonical = candidate.game.variant().to_string();
             let rules =
                 as_rules_file(candidate.game.variant()).map(|text| self.keep_rules(&text)).transpose()?;
-            let variant = match &rules {
-                Some(file) => self.folder.join(file).display().to_string(),
-                None => self.playable(&canonical),
-            };
+            let variant = rules.clone().unwrap_or_else(|| variant_within_folder(&canonical));
             proposals.push(Proposal {
+                is_in_folder: variant != canonical,
+                proven: judged.proven && search.aim == Decide::BestPlay,
                 variant,
                 canonical,
                 change: candidate.change.words.clone(),
@@ -212,16 +215,6 @@ impl<G: Game> Fixer<G> {
             }
         }
         unreachable!("some name is free")
-    }
-
-    /// A variant of the user's own file is named through the folder's copy of that file.
-    fn playable(&self, canonical: &str) -> String {
-        match canonical.split_once(':') {
-            Some((name, options)) if name.contains('@') => {
-                format!("{}:{options}", self.folder.join(RULES_FILE).display())
-            }
-            _ => canonical.to_owned(),
-        }
     }
 }
 

@@ -12,6 +12,8 @@ pub struct Fix {
     pub variant: String,
     /// Between whom it should be fair: ordinary players in a game without chance, and otherwise the best.
     pub aim: Decide,
+    /// Whether the game has dice.
+    pub has_chance: bool,
     /// The game as it is, with both of its answers.
     pub base: Judgement,
     /// The changes that fresh bots bore out, the best first.
@@ -31,6 +33,11 @@ pub struct Fix {
 pub struct Proposal {
     /// The changed game, as text that any command takes.
     pub variant: String,
+    /// Whether that text begins with the name of a file in the folder.
+    #[serde(skip)]
+    pub(crate) is_in_folder: bool,
+    /// Whether the solver gave its score.
+    pub proven: bool,
     /// The same in canonical form.
     pub canonical: String,
     /// The change, in plain words.

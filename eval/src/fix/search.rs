@@ -6,11 +6,12 @@ use std::collections::HashSet;
 use evenboard_env::plumbing::as_rules_file;
 use evenboard_env::{Game, Player};
 
+use super::Fixer;
 use super::changes::{Change, is_komi, number_of, option_changes, start_changes, step_of};
 use super::reading::{Reading, estimate_for, logit, next_value};
 use super::results::{Rejection, Test};
 use super::tester::Tester;
-use crate::study::{Builder, Decide, Judgement};
+use crate::study::{Builder, Decide, Judgement, Measurement};
 use crate::{EvalError, Verdict};
 
 /// The search ends with this many changes that are confirmed as fair.
@@ -55,25 +56,47 @@ impl<G> Candidate<G> {
 }
 
 pub(super) struct Search<'a, G: Game> {
-    pub base_game: &'a G,
+    base_game: &'a G,
     /// Between ordinary players, as the first two tests are.
-    pub base: Reading,
+    base: Reading,
     /// With the play that is aimed at.
-    pub favoured: Player,
+    favoured: Player,
     /// What that play is thought to add to White's score, which is added to the readings of ordinary play.
-    pub offset: f64,
+    offset: f64,
     pub aim: Decide,
-    pub margin: f64,
-    pub build: Builder<G>,
-    pub tester: &'a Tester<'a, G>,
+    margin: f64,
+    build: Builder<G>,
+    tester: &'a Tester<'a, G>,
     /// Is told of each test, and says whether there is time for it.
-    pub may_test: &'a dyn Fn(Test, &str) -> bool,
+    may_test: &'a dyn Fn(Test, &str) -> bool,
     pub candidates: Vec<Candidate<G>>,
     /// The rules of each game so far, since two options may set the same key.
-    pub seen: HashSet<String>,
+    seen: HashSet<String>,
 }
 
-impl<G: Game> Search<'_, G> {
+impl<'a, G: Game> Search<'a, G> {
+    pub fn new(
+        fixer: &'a Fixer<G>,
+        base: &Measurement,
+        tester: &'a Tester<'a, G>,
+        may_test: &'a dyn Fn(Test, &str) -> bool,
+    ) -> Self {
+        let aim = fixer.aim();
+        Self {
+            base_game: &fixer.base,
+            base: Reading::of(Decide::Ordinary, base),
+            favoured: if estimate_for(aim, base).score > 0.5 { Player::White } else { Player::Black },
+            offset: 0.0,
+            aim,
+            margin: fixer.design.settings.margin,
+            build: fixer.build,
+            tester,
+            may_test,
+            candidates: Vec::new(),
+            seen: HashSet::new(),
+        }
+    }
+
     /// Gives false if the time was up first.
     pub fn run(&mut self) -> Result<bool, EvalError> {
         let base = self.base_game;
@@ -102,7 +125,8 @@ impl<G: Game> Search<'_, G> {
                     }
                 }
                 (None, Some(index)) => {
-                    has_time = self.test(index, Test::FineTuned)?;
+                    has_time =
+                        self.test(index, Test::FineTuned).inspect_err(|error| self.plan_ahead(error))?;
                     tunings_left -= 1;
                     tunings_due = tunings_due.saturating_sub(1);
                 }
@@ -110,6 +134,20 @@ impl<G: Game> Search<'_, G> {
             }
         }
         Ok(true)
+    }
+
+    /// A plan also lists the fine-tunings that are likely to come next, so that it has work for many machines.
+    fn plan_ahead(&self, error: &EvalError) {
+        if matches!(error, EvalError::NeedsUnits) {
+            let mut next: Vec<_> = (0..self.candidates.len())
+                .filter(|&index| !self.candidates[index].has_had(Test::FineTuned))
+                .collect();
+            next.sort_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b)));
+            for index in next.into_iter().take(FIRST_TUNINGS) {
+                // Asking for it is what puts it in the plan.
+                self.tester.fine_tune(&self.candidates[index].game).ok();
+            }
+        }
     }
 
     /// Takes a change in and glances at it, unless the rules refuse it or it gives a game that is there already.

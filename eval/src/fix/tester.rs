@@ -1,6 +1,6 @@
 //! The three tests of a change. Each keeps its result in the folder, so a search that is resumed repeats no work.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use evenboard_agent::Bot;
 use evenboard_agent::plumbing::AgentFile;
@@ -12,7 +12,7 @@ use crate::EvalError;
 use crate::study::cell::round_robin::RoundRobin;
 use crate::study::cell::runs::bot_file;
 use crate::study::cell::setup::seat;
-use crate::study::{CellSpec, Decide, Design, Host, Judgement, Method, store};
+use crate::study::{CellSpec, Decide, Design, Host, Judgement, Measurement, Method, store};
 
 const GLANCES_FOLDER: &str = "glances";
 const GLANCE_GAMES: u64 = 180;
@@ -21,24 +21,16 @@ const TUNED_BOTS: usize = 4;
 const TUNING_SHARE: f64 = 0.3;
 const TUNED_GAMES: u64 = 600;
 
+/// Gives a cell's result. It computes the cell, or for a plan fails with [`EvalError::NeedsUnits`].
+pub(super) type Measure<'a, G> = dyn Fn(&G, &CellSpec) -> Result<Measurement, EvalError> + 'a;
+
 pub(super) struct Tester<'a, G> {
     folder: &'a Path,
     design: &'a Design,
     host: &'a Host<'a, G>,
-    base_folder: PathBuf,
+    measure: &'a Measure<'a, G>,
     /// The base's first bots.
     bots: Vec<AgentFile>,
-}
-
-fn judge<G: Game>(
-    game: &G,
-    spec: &CellSpec,
-    folder: &Path,
-    design: &Design,
-    host: &Host<G>,
-) -> Result<Judgement, EvalError> {
-    let measurement = spec.compute(game, &spec.folder_in(folder), host)?.ok_or(EvalError::NeedsBots)?;
-    Ok(Judgement::new(spec, spec.name_in(folder), measurement, String::new(), design.settings.margin))
 }
 
 impl<'a, G: Game> Tester<'a, G> {
@@ -48,12 +40,20 @@ impl<'a, G: Game> Tester<'a, G> {
         folder: &'a Path,
         design: &'a Design,
         host: &'a Host<'a, G>,
+        measure: &'a Measure<'a, G>,
     ) -> Result<(Self, Judgement), EvalError> {
         let spec = design.cell(&design.variant, false);
-        let judged = judge(base, &spec, folder, design, host)?;
-        let base_folder = spec.folder_in(folder);
-        let bots = (0..spec.method.seeds).map(|number| AgentFile::load(bot_file(&base_folder, number)));
-        Ok((Self { folder, design, host, bots: bots.collect::<Result<_, _>>()?, base_folder }, judged))
+        let mut tester = Self { folder, design, host, measure, bots: Vec::new() };
+        let judged = tester.judge(base, &spec)?;
+        let load = |number| AgentFile::load(bot_file(&spec.folder_in(folder), number));
+        tester.bots = (0..spec.method.seeds).map(load).collect::<Result<_, _>>()?;
+        Ok((tester, judged))
+    }
+
+    fn judge(&self, game: &G, spec: &CellSpec) -> Result<Judgement, EvalError> {
+        let measurement = (self.measure)(game, spec)?;
+        let margin = self.design.settings.margin;
+        Ok(Judgement::new(spec, spec.name_in(self.folder), measurement, String::new(), margin))
     }
 
     /// White's score in a position of the base, as the bots' networks see it with no search.
@@ -86,7 +86,7 @@ impl<'a, G: Game> Tester<'a, G> {
             let team = self.bots.iter().enumerate().map(player).collect::<Result<_, EvalError>>()?;
             let games = pairing_games(&method, self.bots.len(), GLANCE_GAMES);
             let schedule = self.host.schedule(&spec, "glance", 0, games).unadjusted();
-            let RoundRobin { games, profile, .. } = RoundRobin::play(game, &team, None, schedule)?;
+            let RoundRobin { games, profile, .. } = RoundRobin::play(game, &team, schedule)?;
             Ok(Reading {
                 score: games.mean(),
                 draw_rate: profile.draw_rate,
@@ -105,8 +105,7 @@ impl<'a, G: Game> Tester<'a, G> {
         spec.method.seeds = spec.method.seeds.min(TUNED_BOTS);
         spec.method.pairing_games = pairing_games(&spec.method, spec.method.seeds, TUNED_GAMES);
         spec.method.solve = false;
-        spec.inherit(&spec.folder_in(self.folder), &self.base_folder)?;
-        let judged = judge(game, &spec, self.folder, self.design, self.host)?;
+        let judged = self.judge(game, &spec)?;
         Ok(Reading::of(Decide::Ordinary, &judged.measurement))
     }
 
@@ -117,7 +116,7 @@ impl<'a, G: Game> Tester<'a, G> {
         spec.confirmation = true;
         // A proof says nothing of ordinary players.
         spec.method.solve &= spec.method.decide != Decide::Ordinary;
-        judge(game, &spec, self.folder, self.design, self.host)
+        self.judge(game, &spec)
     }
 }
 

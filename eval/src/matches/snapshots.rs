@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use evenboard_agent::plumbing::AgentFile;
 use evenboard_support::files::names_in;
 
 const PREFIX: &str = "snapshot-";
@@ -14,10 +15,16 @@ pub fn snapshot_file(folder: &Path, games: u64) -> PathBuf {
 
 /// Each snapshot's games and file, the earliest first.
 pub fn snapshots_in(folder: &Path) -> Vec<(u64, PathBuf)> {
+    numbered_players(folder, PREFIX)
+}
+
+/// The bots and ONNX networks whose names are `prefix` and a number, each with that number, the lowest first.
+pub fn numbered_players(folder: &Path, prefix: &str) -> Vec<(u64, PathBuf)> {
     let read = |name: &String| {
-        Some((name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX)?.parse().ok()?, folder.join(name)))
+        let (games, extension) = name.strip_prefix(prefix)?.split_once('.')?;
+        Some((games.parse().ok()?, folder.join(name))).filter(|_| AgentFile::EXTENSIONS.contains(&extension))
     };
-    let mut snapshots: Vec<_> = names_in(folder).iter().filter_map(read).collect();
-    snapshots.sort();
-    snapshots
+    let mut players: Vec<_> = names_in(folder).iter().filter_map(read).collect();
+    players.sort();
+    players
 }

@@ -1,7 +1,7 @@
 //! Plays games in parallel and hands them back in order.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -9,6 +9,7 @@ use evenboard_agent::plumbing::{Appraiser, AppraisingNetwork};
 use evenboard_agent::{Agent, AgentError, Contestant};
 use evenboard_env::{Action, Game, GameRng, Outcome, Player, Turn};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::book::playable;
 use super::random_opening::random_opening;
@@ -19,7 +20,7 @@ use crate::{EvalError, Schedule};
 const BATCH_PER_THREAD: u64 = 32;
 
 /// Who sits where in one game, and which opening and dice it gets.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seating {
     /// White's and Black's index among the arena's contestants.
     pub seats: [usize; 2],
@@ -27,6 +28,7 @@ pub(crate) struct Seating {
     pub opening_id: u64,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PlayedGame {
     pub seating: Seating,
     /// From the start, with the opening and the rolls.
@@ -86,6 +88,8 @@ pub(crate) struct Arena<'a, G: Game> {
     /// Takes the place of the schedule's random opening.
     pub opening_generator: Option<&'a OpeningGenerator<'a>>,
     pub overruler: Option<&'a Overruler<'a>>,
+    /// Which of the schedule's games are played. A game is the same whatever others are.
+    pub numbers: Range<u64>,
 }
 
 impl<'a, G: Game> Arena<'a, G> {
@@ -104,6 +108,7 @@ impl<'a, G: Game> Arena<'a, G> {
             start: schedule.start(game)?,
             opening_generator: None,
             overruler: None,
+            numbers: 0..schedule.games,
         })
     }
 
@@ -123,10 +128,10 @@ impl<'a, G: Game> Arena<'a, G> {
         seating: impl Fn(u64) -> Seating + Sync,
         mut consume: impl FnMut(PlayedGame) -> Result<ControlFlow<()>, EvalError>,
     ) -> Result<(), EvalError> {
-        let games = self.schedule.games;
+        let Range { start, end } = self.numbers;
         let batch = BATCH_PER_THREAD * rayon::current_num_threads() as u64;
         // Games begin in the order of their numbers, so that a failure wastes few.
-        let next = AtomicU64::new(0);
+        let next = AtomicU64::new(start);
         let has_failed = AtomicBool::new(false);
         let play_next = |_| {
             if has_failed.load(Ordering::Relaxed) {
@@ -137,8 +142,8 @@ impl<'a, G: Game> Arena<'a, G> {
             has_failed.fetch_or(played.is_err(), Ordering::Relaxed);
             Some((number, played))
         };
-        for first in (0..games).step_by(batch as usize) {
-            let count = batch.min(games - first) as usize;
+        for first in (start..end).step_by(batch as usize) {
+            let count = batch.min(end - first) as usize;
             let mut played: Vec<_> =
                 (0..count).into_par_iter().with_max_len(1).filter_map(play_next).collect();
             played.sort_unstable_by_key(|&(number, _)| number);

@@ -4,6 +4,7 @@
 
 use evenboard_env::{Action, Game, GameRng, Player, Turn};
 
+use super::refutations::Refutations;
 use crate::stats::Scores;
 
 /// A move's value is drawn toward that of its position as if it had this many more games there.
@@ -68,6 +69,30 @@ impl Node {
             .iter()
             .filter(|(_, child)| child.games.count > 0.0)
             .max_by(|a, b| worth(&a.1).total_cmp(&worth(&b.1)))
+    }
+
+    /// Whether a move, which may never have been tried, is clearly worse than the best.
+    fn refutes(&self, mover: Player, best: &Self, own: Option<&Self>) -> bool {
+        let loss = f64::from(mover.sign()) * (self.value_of(Some(best)) - self.value_of(own));
+        let weights =
+            [Some(best), own].map(|child| child.map_or(0.0, |child| child.games.count) + PRIOR_GAMES);
+        let variance = self.games.variance().max(LEAST_VARIANCE) * (weights[0].recip() + weights[1].recip());
+        loss > LEAST_LOSS.max(REFUTED_FROM * variance.sqrt())
+    }
+
+    fn list_refutations(&self, line: &mut Vec<Action>, refutations: &mut Refutations) {
+        if let Some(mover) = self.mover
+            && let Some((better, best)) = self.best(mover)
+        {
+            let tried =
+                self.children.iter().map(|(action, own)| (*action, self.refutes(mover, best, Some(own))));
+            refutations.add(line, *better, tried, self.refutes(mover, best, None));
+        }
+        for (action, child) in &self.children {
+            line.push(*action);
+            child.list_refutations(line, refutations);
+            line.pop();
+        }
     }
 
     fn back_up(&mut self) {
@@ -172,21 +197,11 @@ impl OpeningTree {
     }
 
     /// The action to play when a bot has `chosen` one after `line`. It keeps its own unless that is refuted, so the
-    /// habits that do no harm still differ from bot to bot, and the interval over bots still covers them.
-    pub fn overrule(&self, line: &[Action], chosen: Action) -> Action {
-        let better = || {
-            let node = line.iter().try_fold(&self.root, |node, &action| node.child(action))?;
-            let mover = node.mover?;
-            let (best, child) = node.best(mover)?;
-            let own = node.child(chosen);
-            let loss = f64::from(mover.sign()) * (node.value_of(Some(child)) - node.value_of(own));
-            let weights =
-                [Some(child), own].map(|child| child.map_or(0.0, |child| child.games.count) + PRIOR_GAMES);
-            let variance =
-                node.games.variance().max(LEAST_VARIANCE) * (weights[0].recip() + weights[1].recip());
-            (loss > LEAST_LOSS.max(REFUTED_FROM * variance.sqrt())).then_some(*best)
-        };
-        better().unwrap_or(chosen)
+    /// The moves that it has found to be clearly worse than another.
+    pub fn refutations(&self) -> Refutations {
+        let mut refutations = Refutations::default();
+        self.root.list_refutations(&mut Vec::new(), &mut refutations);
+        refutations
     }
 
     /// Each first action that was tried, with White's score after it and the weight of its games.
@@ -231,12 +246,13 @@ mod tests {
         let tree = grown(&game, 60);
         assert!(tree.root.value < 0.2, "{}", tree.root.value);
         let mut solver = Solver::new(&game, 16);
+        let refutations = tree.refutations();
         let mut overruled = 0;
         for first in game.actions(&game.start()) {
             let state = game.after(&game.start(), first);
             let winning = solver.solve(&state).unwrap().best;
             for reply in game.actions(&state) {
-                let played = tree.overrule(&[first], reply);
+                let played = refutations.overrule(&[first], reply);
                 assert!(played == reply || winning.contains(&played));
                 overruled += usize::from(played != reply);
             }
@@ -246,6 +262,6 @@ mod tests {
 
     #[test]
     fn an_empty_tree_overrules_nothing() {
-        assert_eq!(OpeningTree::default().overrule(&[], Action(7)), Action(7));
+        assert_eq!(OpeningTree::default().refutations().overrule(&[], Action(7)), Action(7));
     }
 }

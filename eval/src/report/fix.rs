@@ -38,13 +38,16 @@ impl FixReport {
         build: Builder<G>,
         margin: f64,
     ) -> Result<(), EvalError> {
-        // The files name nothing outside their folder, so that they can be shared.
-        let mut stored = self.clone();
-        for proposal in &mut stored.fix.proposals {
-            proposal.variant = proposal.variant.replace(&folder.join("").display().to_string(), "");
-        }
-        refresh(&folder.join("fix.json"), store::text(&stored).as_bytes())?;
-        refresh(&folder.join(PAGE_FILE), html::fix_page(&stored.fix, base, build, margin)?.as_bytes())?;
+        refresh(&folder.join("fix.json"), store::text(self).as_bytes())?;
+        refresh(&folder.join(PAGE_FILE), html::fix_page(&self.fix, base, build, margin)?.as_bytes())?;
         Ok(())
+    }
+
+    /// The same for a reader who is outside the search's folder. Its own files name no path, so that they can be shared.
+    pub fn with_paths_from(mut self, folder: &Path) -> Self {
+        for proposal in self.fix.proposals.iter_mut().filter(|proposal| proposal.is_in_folder) {
+            proposal.variant = folder.join(&proposal.variant).display().to_string();
+        }
+        self
     }
 }

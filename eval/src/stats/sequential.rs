@@ -1,5 +1,7 @@
 //! A group sequential design: a round robin that grows, and intervals that allow for looking at it several times.
 
+use serde::{Deserialize, Serialize};
+
 use super::quantiles::ALPHA;
 use super::{Crosstable, Estimate, Scores};
 
@@ -19,7 +21,7 @@ const LEAST_GAIN: f64 = 0.9;
 const FINEST_SHARE_OF_MARGIN: f64 = 0.3;
 
 /// A round robin's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RoundRobinSize {
     pub bots: usize,
     /// For each pairing of a White and a Black bot.

@@ -31,7 +31,7 @@ mod resume;
 mod stages;
 pub(crate) mod store;
 mod trainer;
-mod units;
+pub(crate) mod units;
 
 use std::path::{Path, PathBuf};
 
@@ -91,6 +91,12 @@ pub struct Cost {
     pub games: u64,
     /// If the base has yet to reach a half-width: the games that this takes when bots agree and none is drawn.
     pub goal_games: u64,
+}
+
+/// A variant as it is typed in a folder of results, where one of the user's own file is named by the copy of that file.
+pub(crate) fn variant_within_folder(canonical: &str) -> String {
+    let (name, options) = canonical.split_at(canonical.find(':').unwrap_or(canonical.len()));
+    if name.contains('@') { format!("{RULES_FILE}{options}") } else { canonical.to_owned() }
 }
 
 /// A study's folder, which no other process can open meanwhile.
@@ -204,16 +210,8 @@ impl<G: Game> Study<G> {
                 "a study of agents that you bring trains nothing, so it has no plan".to_owned(),
             ));
         }
-        let mut pending = Vec::new();
-        for spec in self.stages().progress()?.waiting.map(|(_, cells)| cells).unwrap_or_default() {
-            pending.extend(units::units_of(&spec, &self.folder, &self.base_folder())?);
-        }
-        let inputs = self.folder.join(INPUTS_FOLDER);
-        for PlannedUnit { name, spec } in pending.iter().filter(|_| inputs.exists()) {
-            let _lock = spec.claim(&self.folder.join(name))?;
-            store::copy(&inputs, &self.folder.join(name).join(INPUTS_FOLDER))?;
-        }
-        Ok(pending)
+        let cells = self.stages().progress()?.waiting.map(|(_, cells)| cells).unwrap_or_default();
+        units::plan(&cells, &self.folder, &self.base_folder())
     }
 
     /// What [`run`](Self::run) has left to do.
@@ -260,7 +258,8 @@ impl<G: Game> Study<G> {
             }
             on_cell(spec, None);
             let game = self.game(&spec.variant)?;
-            let measurement = spec.compute(&game, &self.prepare(spec)?, host)?.ok_or(EvalError::NeedsBots)?;
+            let measurement =
+                spec.compute(&game, &self.prepare(spec)?, host)?.ok_or(EvalError::NeedsUnits)?;
             self.keep_design()?;
             on_cell(spec, Some(&measurement));
             Ok(measurement)
@@ -286,17 +285,20 @@ impl<G: Game> Study<G> {
         let estimate = base.measurement.estimate;
         let has_bots = base.measurement.ordinary_bots() > 0;
         let subject = || (base.spec.clone(), estimate);
+        // A slow game has had fewer than the method's.
+        let played = base.measurement.ordinary.as_ref().map_or(u64::MAX, |ordinary| ordinary.estimate.games);
+        let games = settings.method.size().games().min(played);
         if settings.explain {
             (host.on_progress)(Progress::new("Finding out how the game is won.", 0.95).knowing(&estimate));
             // Its batches together then cost about what the score of ordinary play did.
-            let games = Games::AtMost(settings.method.size().games() / 3);
+            let games = Games::AtMost(games / 3);
             let watch = |_: &str, schedule| Schedule { stop: host.stop.clone(), ..schedule };
             let explained = || explain(game, &base.players(game)?, games, *seed, &watch);
             findings.explanation =
                 Some(store::cached(&self.folder.join("explanation.json"), subject(), explained)?);
         }
         if settings.explain && has_bots && komi::komi_option(game.variant()).is_some() {
-            let schedule = host.schedule(&base.spec, "komi", 0, settings.method.size().games());
+            let schedule = host.schedule(&base.spec, "komi", 0, games);
             let komi = || komi::fair_komi(game, self.build, &base.ordinary_players(game)?, schedule);
             findings.fair_komi = store::cached(&self.folder.join("komi.json"), subject(), komi)?;
         }

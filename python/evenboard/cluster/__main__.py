@@ -20,6 +20,7 @@ def main() -> int:
     )
     add = parser.add_argument
     add("--out", required=True, metavar="DIR", help="the study's folder, on this machine")
+    add("--fix", action="store_true", help="run `evenboard fix` in place of `evenboard study`")
     add("--resume", action="store_true", help="go on with the study in --out")
     add("--json", action="store_true", help="print the result as JSON")
     add("--address", default="auto", help="the cluster's HOST:PORT [default: RAY_ADDRESS, or the one here]")
@@ -46,7 +47,8 @@ def main() -> int:
     except KeyboardInterrupt:
         print("Stopped. The finished units are kept; add --resume to go on.", file=sys.stderr)
         return INTERRUPTED
-    summary = [*findings["summary"], f"Report: {Path(known.out, 'report.html')}"]
+    sentences = [findings["summary"]] if known.fix else findings["summary"]
+    summary = [*sentences, f"Report: {Path(known.out, 'report.html')}"]
     with contextlib.suppress(BrokenPipeError), open(sys.stdout.fileno(), "w", closefd=False) as stdout:
         print(json.dumps(findings, indent=2) if as_json else "\n\n".join(summary), file=stdout)
     return 0

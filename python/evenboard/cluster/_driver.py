@@ -20,7 +20,7 @@ from evenboard.cluster._tasks import Needs, Tasks
 #: As `binary`, this name stands for the package's own command.
 OWN_COMMAND = "evenboard"
 #: A study's folder that holds no more than these was only planned.
-PLAN_FILES = {"design.json", ".lock", "inputs"}
+PLAN_FILES = {"design.json", "fix-design.json", ".lock", "inputs"}
 LIMITS = {"threads": (1, 1024), "retries": (0, 100), "gpus": (0, 64), "memory": (0, 2**24)}
 
 
@@ -28,6 +28,7 @@ def run_study(
     arguments: Sequence[str],
     out: str | PathLike[str],
     *,
+    fix: bool = False,
     resume: bool = False,
     address: str = "auto",
     binary: str | PathLike[str] = OWN_COMMAND,
@@ -38,6 +39,8 @@ def run_study(
     memory: int | None = None,
 ) -> dict[str, Any]:
     """Runs `evenboard study ARGUMENTS --out OUT` with each unit as a Ray task, and gives its JSON.
+
+    With `fix`, the command is `evenboard fix`.
 
     `address` is used unless Ray is already connected. `binary` is sent to the nodes, unless `node_binary`
     names their own copy. A unit reserves `threads` CPUs, `gpus` GPUs and `memory` MiB, and starts again up to
@@ -52,7 +55,7 @@ def run_study(
         raise StudyError(f"{folder} is not empty; add --resume to go on, or name another folder", BAD_INPUT)
 
     command, program = _command(binary)
-    study = [*command, "study", f"--out={folder}", "--json", *arguments]
+    study = [*command, "fix" if fix else "study", f"--out={folder}", "--json", *arguments]
     if units := json.loads(_output([*study, "--plan"])):
         version = _output([*command, "--version"])
         with _only_driver(folder), _connected(ray, address):
@@ -79,7 +82,7 @@ def _command(binary: str | PathLike[str]) -> tuple[list[str], _node.Program]:
             "evenboard/__init__.py": b"",
             f"evenboard/{extension.name}": extension.read_bytes(),
         }
-        return [sys.executable, "-m", "evenboard"], files
+        return [sys.executable, "-m", "evenboard_command"], files
     if (path := shutil.which(binary)) is None:
         raise StudyError(f"there is no command `{binary}`; give the path of evenboard as --binary", BAD_INPUT)
     return [path], Path(path).read_bytes()

@@ -29,10 +29,11 @@ class Needs:
 
     def of(self, spec: dict[str, Any]) -> dict[str, float]:
         """Under the names that Ray gives a node's resources."""
-        is_bot = "bot" in spec["unit"]
         gpus = float(bool(USES_CUDA.search(spec["recipe"]))) if self.gpus is None else self.gpus
-        memory = (MIB_PER_BOT if is_bot else MIB_FOR_GAMES) if self.memory is None else self.memory
-        return {"CPU": self.threads, "GPU": gpus, "memory": memory * MIB}
+        usual_memory = MIB_FOR_GAMES if "games" in spec["unit"] else MIB_PER_BOT
+        memory = usual_memory if self.memory is None else self.memory
+        # The unit for the rest of a variant's games may train a best response, but a batch only plays.
+        return {"CPU": self.threads, "GPU": 0 if "batch" in spec["unit"] else gpus, "memory": memory * MIB}
 
 
 class Tasks:
@@ -47,7 +48,8 @@ class Tasks:
         """Stores each unit as it finishes. One that fails does not cost the others their work."""
         ray, ended, failures = self._ray, 0, []
         running: dict[Any, tuple[dict[str, Any], int]] = {}
-        self._tell_if_no_node_fits(units[0]["spec"])
+        for needs in {tuple(self._needs.of(unit["spec"]).items()) for unit in units}:
+            self._tell_if_no_node_fits(dict(needs))
         try:
             for unit in units:
                 running[self._start(unit, folder)] = unit, self._retries
@@ -87,8 +89,7 @@ class Tasks:
             return isinstance(error.cause, ChildProcessError)
         return not isinstance(error, self._ray.exceptions.TaskCancelledError)
 
-    def _tell_if_no_node_fits(self, spec: dict[str, Any]) -> None:
-        needs = self._needs.of(spec)
+    def _tell_if_no_node_fits(self, needs: dict[str, float]) -> None:
         nodes = [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
         if not any(all(node.get(name, 0) >= amount for name, amount in needs.items()) for node in nodes):
             wanted = (

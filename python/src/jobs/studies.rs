@@ -15,6 +15,7 @@ use crate::host::Host;
 #[pyo3(from_item_all)]
 pub struct StudyArguments<'py> {
     agents: Vec<PathBuf>,
+    agent_variants: Vec<String>,
     vary: Vec<String>,
     grid: bool,
     screen: bool,
@@ -49,6 +50,7 @@ fn request(
         margin: maybe_number("margin", &design.margin)?,
         opening: maybe_whole("opening", &design.opening, 0..=u32::MAX)?,
         agents: design.agents,
+        agent_variants: design.agent_variants,
         vary: design.vary,
         grid: design.grid,
         screen: design.screen,

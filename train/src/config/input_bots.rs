@@ -19,7 +19,7 @@ use crate::dataset::Manifest;
 const HASH_DIGITS: usize = 8;
 
 /// Those of a config's bot files that can be read, as they were at one moment.
-pub(crate) struct InputBots {
+pub(crate) struct Inputs {
     bots: Vec<InputBot>,
     data: Option<(PathBuf, Manifest)>,
 }
@@ -30,7 +30,7 @@ struct InputBot {
     bytes: Vec<u8>,
 }
 
-impl InputBots {
+impl Inputs {
     pub fn read(config: &Config) -> Self {
         let read = |path: PathBuf| {
             let bot = AgentFile::load(&path).ok()?;

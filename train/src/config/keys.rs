@@ -33,7 +33,7 @@ tunables! {
         seed: u64 = 1, Any;
         /// What runs the network in self-play: our own vector code, or tch in batches.
         inference: Backend = Backend::Native, OneOf(&["native", "tch"]);
-        /// Where tch runs. `cuda` needs tch as the learner or for inference, and a libtorch with CUDA. It is untested on a GPU.
+        /// Where tch runs. `cuda` needs tch as the learner or for inference, and a libtorch with CUDA.
         device: Device = Device::Cpu, OneOf(&["cpu", "cuda"]);
     }
     tables {

@@ -25,7 +25,7 @@ use evenboard_support::names::normalise;
 use evenboard_support::toml_file::TomlFile;
 use evenboard_support::tunables::{Key, Tunables, kind, like};
 use input_bots::anchored;
-pub(crate) use input_bots::{INPUTS_FOLDER, InputBots, seat_opponent};
+pub(crate) use input_bots::{INPUTS_FOLDER, Inputs, seat_opponent};
 use keys::TrainingKeys;
 use migrations::{FORMAT_VERSION, GENERATED, is_generated, migrated};
 use mix::Mix;

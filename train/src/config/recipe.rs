@@ -2,7 +2,7 @@
 //!
 //! The figures come from matches between runs of equal cost, which docs/strength.md describes.
 
-use evenboard_agent::plumbing::MAX_SIMULATIONS;
+use evenboard_agent::PlayStyle;
 use evenboard_env::Game;
 use evenboard_eval::plumbing::GameProfile;
 
@@ -84,7 +84,7 @@ pub(super) fn recipe<G: Game>(game: &G, profile: &GameProfile) -> (TrainingKeys,
     play.tolerance = 0.004;
     // Among many placements that all look alike, means of values hold up better than their maxima.
     if has_many_placements(profile) {
-        play.alpha_beta_from = MAX_SIMULATIONS;
+        play.alpha_beta_from = PlayStyle::NEVER;
     }
     // On a large board, the baselines would take longer than the training.
     if !profile.affords_minimax(2) {

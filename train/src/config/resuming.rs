@@ -16,7 +16,7 @@ const UPKEEP_TABLES: [&str; 2] = ["checkpoints", "monitor"];
 /// Besides those tables, the keys that may change when a run is resumed.
 const FREE_KEYS: [&str; 4] = ["games", "minutes", "earlier_budgets", "device"];
 /// The keys of a recipe that may name a bot file or a data set.
-const BOT_KEYS: [&str; 3] = ["init", "against", "data"];
+const INPUT_KEYS: [&str; 3] = ["init", "against", "data"];
 
 impl Config {
     /// The keys that decide what is learned. Bot files are named without their folders.
@@ -24,7 +24,7 @@ impl Config {
         let mut table = self.to_table();
         table.retain(|key, _| !UPKEEP_TABLES.contains(&key) && key != GENERATED);
         table["variant"] = self.variant.to_table().into();
-        for key in BOT_KEYS {
+        for key in INPUT_KEYS {
             if let Some(Value::String(text)) = table.get_mut(key) {
                 *text = Path::new(text).file_name().unwrap_or_default().display().to_string();
             }
@@ -55,7 +55,7 @@ impl Config {
             let [was, is] = [&then, &now]
                 .map(|entries| entries.iter().find(|(own, _)| own == key).map(|(_, value)| value));
             let is_same = match (was, is) {
-                (Some(Value::String(was)), Some(Value::String(is))) if BOT_KEYS.contains(&key.as_str()) => {
+                (Some(Value::String(was)), Some(Value::String(is))) if INPUT_KEYS.contains(&key.as_str()) => {
                     is_same_agent(was, is)
                 }
                 _ => was == is,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use evenboard_agent::AgentError;
 use evenboard_env::Game;
@@ -17,6 +17,8 @@ const SHARDS_KEPT: usize = 2;
 
 pub(crate) struct DataReader<G> {
     folder: PathBuf,
+    /// The run's own copy, once it has one.
+    copy: OnceLock<PathBuf>,
     manifest: Manifest,
     /// In the data set's encoding.
     game: G,
@@ -50,10 +52,21 @@ impl<G: Game> DataReader<G> {
             *sum = sum.saturating_add(shard.games as u64);
             Some(*sum)
         });
-        let reader =
-            Self { folder: folder.to_owned(), ends: ends.collect(), manifest, game, kept: Mutex::default() };
+        let reader = Self {
+            folder: folder.to_owned(),
+            copy: OnceLock::new(),
+            ends: ends.collect(),
+            manifest,
+            game,
+            kept: Mutex::default(),
+        };
         reader.game(0, true)?;
         Ok(reader)
+    }
+
+    /// From now on, the original may be moved or extended.
+    pub fn go_on_with(&self, copy: PathBuf) {
+        self.copy.get_or_init(|| copy);
     }
 
     /// Numbers beyond the last game begin again with the first.
@@ -73,7 +86,8 @@ impl<G: Game> DataReader<G> {
             return Ok(Arc::clone(shard));
         }
         kept.truncate(SHARDS_KEPT - 1);
-        let shard = Shard::read(&self.folder, number, &self.manifest.shards[number]);
+        let shard =
+            Shard::read(self.copy.get().unwrap_or(&self.folder), number, &self.manifest.shards[number]);
         let shard = Arc::new(shard.map_err(AgentError::Mismatch)?);
         kept.push_front((number, Arc::clone(&shard)));
         Ok(shard)

@@ -1,30 +1,36 @@
 //! Agents that the user brings to a study, in place of the bots that it would train.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::Game;
 use evenboard_eval::EvalError;
 use evenboard_eval::study::{BotOrder, Decide, Design};
 
+use super::StudyRequest;
 use crate::TrainError;
 
 #[derive(Default)]
 pub(super) struct Brought {
-    agents: Vec<AgentFile>,
+    /// Each with the variant that it was trained on, if that is known.
+    agents: Vec<(AgentFile, Option<String>)>,
     /// The variants that have agents of their own. The others are played by the base's.
     varied: HashSet<String>,
 }
 
 impl Brought {
     /// Reads the agents, and fits the design to them: they are measured once, and are never trained.
-    pub fn read<G: Game>(files: &[PathBuf], base: &G, design: &mut Design) -> Result<Self, TrainError> {
-        let agents: Vec<_> = files.iter().map(AgentFile::load).collect::<Result<_, _>>()?;
+    pub fn read<G: Game>(request: &StudyRequest, base: &G, design: &mut Design) -> Result<Self, TrainError> {
+        let load = |(number, file)| {
+            let agent = AgentFile::load(file)?;
+            let variant = request.agent_variants.get(number).cloned().or(agent.variant().map(str::to_owned));
+            Ok::<_, TrainError>((agent, variant))
+        };
+        let agents = request.agents.iter().enumerate().map(load).collect::<Result<_, _>>()?;
         let mut brought = Self { agents, varied: HashSet::new() };
         if !brought.agents.is_empty() {
-            design.brought = brought.agents.iter().map(|agent| agent.hash().to_owned()).collect();
-            let variants = || brought.agents.iter().filter_map(AgentFile::variant);
+            design.brought = brought.agents.iter().map(|(agent, _)| agent.hash().to_owned()).collect();
+            let variants = || brought.agents.iter().filter_map(|(_, variant)| variant.as_deref());
             // If none was trained on the base, they all play it.
             if variants().any(|variant| variant == design.variant) {
                 brought.varied =
@@ -72,10 +78,11 @@ impl Brought {
 
     fn of<'a>(&'a self, variant: &'a str) -> impl Iterator<Item = &'a AgentFile> {
         let has_own = self.varied.contains(variant);
-        self.agents.iter().filter(move |agent| match agent.variant() {
+        let plays = move |own: &Option<String>| match own {
             Some(own) if self.varied.contains(own) => own == variant,
             _ => !has_own,
-        })
+        };
+        self.agents.iter().filter(move |(_, own)| plays(own)).map(|(agent, _)| agent)
     }
 
     /// Refuses agents for a variant that the study lacks, since they would be left out in silence.

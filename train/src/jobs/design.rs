@@ -9,7 +9,7 @@ use evenboard_support::toml_file::TomlFile;
 use super::folders::numbered_folder;
 use super::recipe::{check_recipe, read_recipe};
 use super::{ConfigChanges, Frontend};
-use crate::config::{InputBots, Purpose};
+use crate::config::{Inputs, Purpose};
 use crate::{Config, TrainError};
 
 /// The arguments of `evenboard study`.
@@ -21,6 +21,8 @@ pub struct StudyRequest {
     pub changes: ConfigChanges,
     /// Bots, ONNX files or runs' folders to judge, in place of trained bots.
     pub agents: Vec<PathBuf>,
+    /// The variant that each of those is for. If there are none, their files tell.
+    pub agent_variants: Vec<String>,
     pub vary: Vec<String>,
     pub grid: bool,
     pub screen: bool,
@@ -42,10 +44,10 @@ impl StudyRequest {
         &self,
         catalogue: &Catalogue<G>,
         frontend: &dyn Frontend,
-    ) -> Result<(Design, PathBuf, InputBots), TrainError> {
+    ) -> Result<(Design, PathBuf, Inputs), TrainError> {
         let (mut design, folder) = self.design_as_asked(catalogue, frontend)?;
         let config = read_recipe(&design.recipe, catalogue)?;
-        let inputs = InputBots::read(&config);
+        let inputs = Inputs::read(&config);
         design.recipe = inputs.naming_copies(&config).to_toml();
         // A study tells its cells by the recipe's text, which another release may write with more keys.
         if let Some(stored) = Design::stored_in(&folder)?

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use evenboard_agent::Bot;
 use evenboard_agent::plumbing::AgentFile;
+use evenboard_eval::plumbing::snapshots_in;
 use evenboard_support::toml_file::TomlFile;
 use evenboard_support::words::path_word;
 
-use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, earlier_final_bots, holds_run, snapshots_in};
+use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, earlier_final_bots, holds_run};
 use crate::{Budget, TrainError};
 
 /// The command that goes on with the run in `folder`, if that holds one.

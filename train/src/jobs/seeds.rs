@@ -11,6 +11,7 @@ use super::training::{RunSummary, TrainRequest, run_training_with};
 use super::{ConfigChanges, Frontend};
 use crate::TrainError;
 use crate::module::ModuleMaker;
+use crate::run::CONFIG_FILE;
 
 const PREFIX: &str = "seed-";
 
@@ -37,11 +38,17 @@ pub fn run_seeds<G: Game>(
     let no_folder = || TrainError::refused("several seeds need a folder; name one with --out".to_owned());
     let folder = request.out.as_deref().ok_or_else(no_folder)?;
     check_folder(folder, request.resume)?;
-    let first = request.first_seed(catalogue)?;
+    let run_folder = |seed: u64| folder.join(format!("{PREFIX}{seed}"));
+    let begun = names_in(folder).iter().filter_map(|name| name.strip_prefix(PREFIX)?.parse().ok()).min();
+    let begun = begun.filter(|&seed| run_folder(seed).join(CONFIG_FILE).exists());
+    let first = request.changes.seed.or(begun).map_or_else(|| request.first_seed(catalogue), Ok)?;
     let mut runs = Vec::new();
     for seed in (0..count.into()).map(|number| first.saturating_add(number)) {
+        // What a resumed request does not say again comes from the first run, so that all have one config.
+        let model = begun.filter(|_| !run_folder(seed).join(CONFIG_FILE).exists());
         let own = TrainRequest {
-            out: Some(folder.join(format!("{PREFIX}{seed}"))),
+            source: model.map_or(request.source.clone(), |seed| run_folder(seed).display().to_string()),
+            out: Some(run_folder(seed)),
             changes: ConfigChanges { seed: Some(seed), ..request.changes.clone() },
             ..request.clone()
         };

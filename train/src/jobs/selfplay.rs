@@ -91,12 +91,15 @@ pub fn write_data<G: Game>(
     };
     let mut shard = Shard::default();
     let kept = Manifest::read(folder)?.games();
-    while next < request.games && !is_stopped() {
+    let mut failure = None;
+    while next < request.games && !is_stopped() && failure.is_none() {
         let numbers = next..(next + 1).next_multiple_of(player.round_len()).min(request.games);
         let games = player.play(numbers, is_stopped, |played| {
             schedule.on_game.iter().for_each(|on_game| on_game());
             Shard::of_game(game, &played)
-        })?;
+        });
+        // The games so far are saved first. Ctrl-C makes an agent in Python fail.
+        let games = games.map_err(|error| failure = Some(error)).unwrap_or_default();
         next += games.len() as u64;
         for played in games {
             shard.append(played);
@@ -107,6 +110,9 @@ pub fn write_data<G: Game>(
     }
     if shard.games() > 0 && next > kept {
         add(shard)?;
+    }
+    if let Some(error) = failure {
+        return Err(error.into());
     }
     if next < request.games {
         return Err(TrainError::Stopped { games: next.max(kept) });

@@ -46,7 +46,7 @@ impl<'a, G: Game> StudyJob<'a, G> {
     ) -> Result<Self, TrainError> {
         let (mut design, folder, inputs) = request.design(catalogue, frontend)?;
         let recipe = read_recipe(&design.recipe, catalogue)?;
-        let brought = Brought::read(&request.agents, &catalogue.parse(&design.variant)?, &mut design)?;
+        let brought = Brought::read(request, &catalogue.parse(&design.variant)?, &mut design)?;
         let spec = recipe.variant().spec();
         let study =
             Study::open(&folder, design.clone(), spec, catalogue.builder(), request.resume || request.plan)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use evenboard_agent::Contestant;
 use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Catalogue, Game};
-use evenboard_eval::plumbing::{EloPoint, elo_curve};
+use evenboard_eval::plumbing::{EloPoint, elo_curve, snapshots_in};
 use evenboard_eval::report::write_run_report;
 use evenboard_eval::{Balance, MatchResult, Schedule, VERSION, Verdict, balance, play_match};
 use evenboard_support::lock::moved;
@@ -19,7 +19,7 @@ use super::{ConfigChanges, Frontend};
 use crate::config::{Purpose, seat_opponent};
 use crate::dataset::Manifest;
 use crate::module::ModuleMaker;
-use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, holds_run, snapshots_in, train_any};
+use crate::run::{CONFIG_FILE, FINAL_BOT_FILE, holds_run, train_any};
 use crate::{Config, Run, TrainError};
 
 /// The arguments of `evenboard train`.

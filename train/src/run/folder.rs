@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use evenboard_agent::Precision;
 use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::Variant;
-use evenboard_eval::plumbing::snapshot_file;
+use evenboard_eval::plumbing::{numbered_players, snapshot_file, snapshots_in};
 use evenboard_support::files::{
     DRAFT_PREFIX, names_in, read_bytes, read_text, write_atomically, write_error,
 };
@@ -17,7 +17,7 @@ use evenboard_support::toml_file::TomlFile;
 
 use super::metrics::Metrics;
 use super::tensorboard::EventFile;
-use crate::config::{INPUTS_FOLDER, InputBots};
+use crate::config::{INPUTS_FOLDER, Inputs};
 use crate::{Budget, Config, TrainError};
 
 /// The name of a run's config.
@@ -27,7 +27,6 @@ pub const FINAL_BOT_FILE: &str = "final.bot";
 /// What a module saved at the end of its run.
 const FINAL_STATE_FILE: &str = "final.state";
 const MAX_STATE_BYTES: u64 = 32 << 30;
-const SNAPSHOT_PREFIX: &str = "snapshot-";
 const METRICS_FILE: &str = "metrics.jsonl";
 const MAX_METRICS_BYTES: u64 = 16 << 20;
 const EARLIER_FINAL_PREFIX: &str = "final-";
@@ -50,21 +49,6 @@ pub(crate) fn holds_run(folder: &Path) -> Result<bool, TrainError> {
 /// The bots that a run finished with before it was extended, each with its games.
 pub(crate) fn earlier_final_bots(folder: &Path) -> Vec<(u64, PathBuf)> {
     numbered_players(folder, EARLIER_FINAL_PREFIX)
-}
-
-/// The bots or ONNX networks that a run kept on its way, each with its games, the earliest first.
-pub(crate) fn snapshots_in(folder: &Path) -> Vec<(u64, PathBuf)> {
-    numbered_players(folder, SNAPSHOT_PREFIX)
-}
-
-fn numbered_players(folder: &Path, prefix: &str) -> Vec<(u64, PathBuf)> {
-    let read = |name: &String| {
-        let (games, extension) = name.strip_prefix(prefix)?.split_once('.')?;
-        Some((games.parse().ok()?, folder.join(name))).filter(|_| AgentFile::EXTENSIONS.contains(&extension))
-    };
-    let mut players: Vec<_> = names_in(folder).iter().filter_map(read).collect();
-    players.sort();
-    players
 }
 
 pub(super) struct Folder {
@@ -122,8 +106,13 @@ impl Folder {
         Ok(bot.save_as(&self.path.join(FINAL_BOT_FILE), Precision::Full)?)
     }
 
-    pub fn final_state(&self) -> Option<Vec<u8>> {
-        read_bytes(&self.path.join(FINAL_STATE_FILE), MAX_STATE_BYTES).ok()
+    pub fn final_state(&self) -> Result<Vec<u8>, TrainError> {
+        read_bytes(&self.path.join(FINAL_STATE_FILE), MAX_STATE_BYTES).map_err(|error| TrainError::Folder {
+            path: self.path.clone(),
+            reason: format!(
+                "cannot give the module its weights, since {FINAL_STATE_FILE} cannot be read: {error}"
+            ),
+        })
     }
 
     pub fn write_final_state(&self, state: &[u8]) -> Result<(), TrainError> {
@@ -148,7 +137,7 @@ impl Folder {
     }
 
     /// Writes the config, and copies of the bots that it names.
-    pub fn write_config(&self, config: &Config, inputs: &InputBots) -> Result<(), TrainError> {
+    pub fn write_config(&self, config: &Config, inputs: &Inputs) -> Result<(), TrainError> {
         let file = self.path.join(CONFIG_FILE);
         let write = || write_atomically(&file, config.to_toml().as_bytes());
         // The config marks a new folder as a run's, so it comes first. An older one may name the originals, so it stays
@@ -260,6 +249,6 @@ fn stored_config(path: &Path, config: &Config) -> Result<Option<Config>, TrainEr
         refuse(format!("the run is not one of {}{why}", config.variant()))
     })?;
     let stored = Config::stored(&file, &variant)?;
-    config.check_can_resume(&InputBots::read(&stored).naming_copies(&stored)).map_err(refuse)?;
+    config.check_can_resume(&Inputs::read(&stored).naming_copies(&stored)).map_err(refuse)?;
     Ok(Some(stored))
 }

@@ -17,7 +17,7 @@ use evenboard_agent::plumbing::AgentFile;
 use evenboard_env::{Catalogue, Game};
 use evenboard_support::toml_file::TomlFile;
 use folder::Folder;
-pub(crate) use folder::{CONFIG_FILE, FINAL_BOT_FILE, earlier_final_bots, holds_run, snapshots_in};
+pub(crate) use folder::{CONFIG_FILE, FINAL_BOT_FILE, earlier_final_bots, holds_run};
 use metrics::Metrics;
 use monitor::Monitor;
 pub(crate) use options::Finished;
@@ -26,7 +26,7 @@ use rayon::ScopeFifo;
 use resume::{finished_before, restore};
 use serde_json::json;
 
-use crate::config::{InputBots, in_latest_encoding};
+use crate::config::{Inputs, in_latest_encoding};
 use crate::first_network::{first_network, in_run_encoding, network_keys_of};
 use crate::learner::{Learner, LearnerState, check_available};
 use crate::model::Model;
@@ -98,7 +98,7 @@ pub(crate) fn train_any<G: Game>(
     let monitor = Monitor::new(game, given, run)?;
     let setup = &Setup::new(game, given, module, build)?;
     let first = (!run.resume).then(|| first_model(setup, given)).transpose()?;
-    let inputs = InputBots::read(given);
+    let inputs = Inputs::read(given);
     let stored = &inputs.naming_copies(given);
     let folder = run.folder.as_deref().map(|path| Folder::open(path, stored, run.resume)).transpose()?;
 
@@ -111,8 +111,8 @@ pub(crate) fn train_any<G: Game>(
             config.keep_budget_of(&finished_by);
             folder.write_config(&config, &inputs)?;
         }
-        if let (Student::Module(module), Some(state)) = (&setup.student, folder.final_state()) {
-            module.load(&state)?;
+        if let Student::Module(module) = &setup.student {
+            module.load(&folder.final_state()?)?;
         }
         return Ok(trained);
     }
@@ -133,6 +133,9 @@ pub(crate) fn train_any<G: Game>(
         folder.keep_final_bot()?;
         folder.write_config(&config, &inputs)?;
         folder.drop_snapshots_after(training.counters.games)?;
+        if let (Some(reader), Some(copy)) = (&setup.data, &stored.data) {
+            reader.go_on_with(folder.path.join(copy));
+        }
     }
     if given.module.is_none() && settings.learner_in_use() != settings.learner.backend {
         run.warn(

@@ -75,11 +75,14 @@ impl<'a, G: Game> Encoder<'a, G> {
         self.owners.clear();
         let mut views = 0;
         for symmetry in chosen_views(state, symmetries) {
+            if views == MAX_VIEWS {
+                break;
+            }
             let image = match symmetry {
                 Some(symmetry) => game.map_state(state, symmetry),
                 None => Some(state.clone()),
             };
-            let Some(image) = image.filter(|_| views < MAX_VIEWS) else { continue };
+            let Some(image) = image else { continue };
             match self.policy_rows {
                 Some(_) => game.input_features(&image, &mut self.view_features),
                 None => game.features(&image, &mut self.view_features),

@@ -44,9 +44,23 @@ pub(in crate::bot) struct Interface {
     input: Vec<ValueInfo>,
     #[prost(message, repeated, tag = "12")]
     output: Vec<ValueInfo>,
+    #[prost(message, repeated, tag = "5")]
+    initializer: Vec<TensorPlace>,
+}
+
+/// Of a `TensorProto`, only where its numbers are.
+#[derive(Message)]
+struct TensorPlace {
+    #[prost(int32, tag = "14")]
+    data_location: i32,
 }
 
 impl Interface {
+    pub fn has_external_weights(&self) -> bool {
+        const EXTERNAL: i32 = 1;
+        self.initializer.iter().any(|tensor| tensor.data_location == EXTERNAL)
+    }
+
     pub fn has_input(&self, name: &str) -> bool {
         self.input.iter().any(|input| input.name == name)
     }

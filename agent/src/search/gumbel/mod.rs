@@ -100,11 +100,11 @@ impl<G: Game> Search<G> {
     }
 
     /// Goes on with a finished search for more simulations, on the tree that it has.
-    pub fn extend(&mut self, simulations: u32, candidates: u32) {
-        self.settings = SearchSettings { simulations, candidates, ..self.settings };
+    pub fn extend(&mut self, settings: SearchSettings) {
+        self.settings = settings;
         if !self.is_settled() {
             self.halving.start(&self.tree, self.player, &self.settings);
-            self.simulations_left = simulations;
+            self.simulations_left = settings.simulations;
         }
     }
 

@@ -85,7 +85,7 @@ pub(in crate::rules_file) const KEYS: &[Key] = &[
     spelled(Cased, "castling.rights", "the rights at the start, as in FEN; by default all that the start allows"),
     spelled(Words, "hands.pieces", "what each side holds, as letters: `K 2R 8P`, or `P*` for no end of them"),
     spelled(Words, "hands.black", "what Black holds, if it differs; `none` for nothing"),
-    key("hands.use", Choice(&["any-time", "first", "set-up"]), "any-time", "a drop is a turn like any other; or must be made while the hand lasts; or the players place all in turn before play, White first, with no dice, check or ending, and lose what does not fit"),
+    key("hands.use", Choice(&["any-time", "first", "set-up"]), "any-time", "when pieces are dropped: as a turn like any other, before any move, or in a set-up before play"),
     key("hands.region", Text, "anywhere", "where pieces are dropped"),
     key("hands.gravity", Flag, "false", "a piece is dropped on the lowest empty square of a file"),
     key("dice.faces", Text, "", "2 to 12 faces, each the piece that must move, or `any`"),

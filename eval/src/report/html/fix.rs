@@ -13,7 +13,7 @@ use crate::explain::Names;
 use crate::fix::{Fix, Proposal, Trial};
 use crate::report::Place;
 use crate::report::text::Level;
-use crate::study::{Builder, Decide};
+use crate::study::Builder;
 
 pub(crate) fn fix_page<G: Game>(
     fix: &Fix,
@@ -50,7 +50,6 @@ pub(crate) fn fix_page<G: Game>(
 
 fn answer<G: Game>(fix: &Fix, base: &G, best: Option<(&Proposal, &G)>, margin: f64) -> Markup {
     let now = fix.level();
-    let level_of_play = now.name.to_lowercase();
     let heading = html! {
         h1 { (fix.title()) }
         @if let Some((proposal, game)) = best {
@@ -65,7 +64,7 @@ fn answer<G: Game>(fix: &Fix, base: &G, best: Option<(&Proposal, &G)>, margin: f
     let text = html! {
         @if let Some((proposal, _)) = best {
             (details(fix, proposal))
-            p.note { "Both figures are " (level_of_play) ". The second is from new bots, which had no part in choosing the change." }
+            p.note { (sources(fix, proposal)) }
         }
         (bullets(&fix.why_none().into_iter().chain(fix.way_on(Place::Inside)).collect::<Vec<_>>()))
         @if let Some(reason) = fix.why_ordinary() { p.note { (reason) } }
@@ -73,9 +72,33 @@ fn answer<G: Game>(fix: &Fix, base: &G, best: Option<(&Proposal, &G)>, margin: f
     first_screen(&fix.variant, heading, picture, text)
 }
 
+/// Where the figures before and after the change come from.
+fn sources(fix: &Fix, proposal: &Proposal) -> String {
+    let before = fix.level().name;
+    let after = match proposal.proven {
+        true => Level::PERFECT,
+        false if before == Level::PERFECT => Level::BEST,
+        false => before,
+    };
+    let [before, after] = [before, after].map(str::to_lowercase);
+    let levels = if before == after {
+        format!("Both figures are {before}.")
+    } else {
+        format!(
+            "The first figure is {before} and the second {after}, so they do not show how much the change does."
+        )
+    };
+    let bots = if proposal.proven {
+        ""
+    } else {
+        " The second is from new bots, which had no part in choosing the change."
+    };
+    levels + bots
+}
+
 fn details(fix: &Fix, proposal: &Proposal) -> Markup {
     let draws = if proposal.draw_rate > 0.0 { whole_percent(proposal.draw_rate) } else { "none".to_owned() };
-    let actions = if fix.aim == Decide::Ordinary { "moves" } else { "moves and rolls" };
+    let actions = if fix.has_chance { "moves and rolls" } else { "moves" };
     let games = format!("A game lasts about {:.0} {actions}, and {draws} are drawn.", proposal.mean_length);
     let rules =
         proposal.rules.as_ref().map(|file| format!("The changed rules are in `{file}`, beside this report."));

@@ -12,7 +12,7 @@ use crate::study::{FairKomi, Findings, Judgement, Metric};
 pub(super) fn what_to_change(findings: &Findings, names: &Names, place: Place) -> Vec<String> {
     let base = &findings.variants[0];
     let has_changes = findings.variants.len() > 1;
-    let fix = |purpose| place.fix(purpose, &findings.variant);
+    let fix = |purpose| place.fix(purpose);
     let mut sentences = Vec::new();
     match verdict_to_act_on(base) {
         Verdict::Fair if base.verdict != Verdict::Fair => {

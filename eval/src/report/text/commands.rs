@@ -74,8 +74,8 @@ impl Place<'_> {
         variant_word(variant, &format!("{}{options}", self.path(RULES_FILE).display()))
     }
 
-    pub(super) fn fix(self, purpose: &str, variant: &str) -> String {
-        self.advise(purpose, &format!("fix {} --out {}", self.variant(variant), path_word(&self.path("fix"))))
+    pub(super) fn fix(self, purpose: &str) -> String {
+        self.advise(purpose, &format!("fix {} --out {}", self.folder(), path_word(&self.path("fix"))))
     }
 }
 

@@ -29,7 +29,10 @@ pub(super) fn sentence<G: Game>(game: &G, names: &Names, moves: &[MoveValue]) ->
         _ if are_alike => return None,
         0 => format!("The strongest first move is {}.", words(best)),
         1 => format!("The first move {} forces a win for {side}.", words(best)),
-        _ => format!("{winning} of the first moves force a win for {side}, such as {}.", words(best)),
+        _ => {
+            let least = if is_complete { "" } else { "At least " };
+            format!("{least}{winning} of the first moves force a win for {side}, such as {}.", words(best))
+        }
     };
     let fairest = moves.iter().find(|value| value.fairest && value.action != best.action);
     Some(sentence + &fairest.map(|value| format!(" The fairest is {}.", words(value))).unwrap_or_default())

@@ -43,7 +43,7 @@ impl Fix {
 
     /// Says why the search aims at ordinary players, where it does.
     pub(crate) fn why_ordinary(&self) -> Option<&'static str> {
-        (self.aim == Decide::Ordinary).then_some(
+        (!self.has_chance).then_some(
             "Without dice, perfect play can only win, draw or lose. So the aim is a fair game between ordinary players.",
         )
     }

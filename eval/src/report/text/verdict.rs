@@ -20,7 +20,7 @@ pub(crate) struct Level {
 impl Level {
     pub const BEST: &str = "With the best play found";
     pub const ORDINARY: &str = "Between ordinary players";
-    const PERFECT: &str = "With perfect play";
+    pub const PERFECT: &str = "With perfect play";
 
     /// Such as `an edge for the fox`.
     pub fn finding(&self, names: &Names) -> String {

@@ -15,7 +15,7 @@ use crate::study::design::settings::LADDER_STEP;
 
 /// The first level has this share of the games of ordinary play, and each later one half of those before it.
 const GAMES_SHARE: f64 = 1.0 / 3.0;
-const LEAST_PAIRING_GAMES: u64 = 4;
+pub(super) const LEAST_PAIRING_GAMES: u64 = 4;
 /// The tree gets this many games for each that a level's first look has.
 const OPENING_SHARE: f64 = 0.75;
 /// What a game of one level counts for in the tree of the next.

@@ -35,7 +35,7 @@ impl<G: Game> Checks<'_, G> {
         sims: u32,
         schedule: Schedule,
     ) -> Result<RoundRobin, EvalError> {
-        RoundRobin::play(self.cell.game, &self.cell.team(snapshots, sims)?, None, schedule)
+        RoundRobin::play(self.cell.game, &self.cell.team(snapshots, sims)?, schedule)
     }
 
     /// The rungs that bots play, with the trends over search.

@@ -1,11 +1,13 @@
 //! One variant's share of a study: a piece of work that any machine can do from its spec alone.
 
+pub(crate) mod batches;
 mod best_play;
 pub(crate) mod context;
 mod levels;
 mod measure;
 mod narrowing;
 mod openings;
+mod pace;
 mod proof;
 pub(crate) mod response;
 pub(crate) mod round_robin;
@@ -13,6 +15,7 @@ pub(crate) mod runs;
 pub(crate) mod setup;
 mod steadiness;
 mod steps;
+pub(crate) mod wanted;
 
 use std::path::{Path, PathBuf};
 
@@ -29,6 +32,7 @@ use crate::{Estimate, EvalError, VERSION, Verdict};
 use best_play::best_play;
 use context::{Cell, Host};
 use steps::Steps;
+use wanted::Wanted;
 
 pub(crate) const SPEC_FILE: &str = "spec.json";
 const RESULT_FILE: &str = "cell.json";
@@ -127,8 +131,10 @@ impl CellSpec {
         self.method.reference(game)?;
         let lock = self.claim(folder)?;
         let cell = Cell { game, spec: self, folder, host: host.clone(), steps: &Steps::new(self, folder) };
-        if let Some(Unit::Bot { stage, number }) = self.unit {
-            return cell.train(stage, number).map(|()| None);
+        match self.unit {
+            Some(Unit::Bot { stage, number }) => return cell.train(stage, number).map(|()| None),
+            Some(Unit::Batch { of, number }) => return cell.play_batch(of, number).map(|()| None),
+            Some(Unit::Games { .. }) | None => {}
         }
         if let Some(measurement) = self.finished(folder)? {
             return Ok(Some(measurement));
@@ -137,12 +143,12 @@ impl CellSpec {
             runs::discard_runs_that_lost_snapshots(folder, &diagnostics)?;
         }
         let measurement = match measure(&cell) {
-            Err(EvalError::NeedsBots) => return Ok(None),
+            Err(EvalError::NeedsUnits) => return Ok(None),
             measurement => measurement?,
         };
         lock.check_in_place()?;
         runs::drop_parents(folder, self.method.seeds)?;
-        runs::forget_wanted(folder)?;
+        Wanted::forget_in(folder)?;
         let finished = StoredCell {
             format_version: FORMAT_VERSION,
             version: VERSION.to_owned(),
@@ -158,14 +164,20 @@ impl CellSpec {
 
 fn measure<G: Game>(cell: &Cell<G>) -> Result<Measurement, EvalError> {
     let Cell { game, spec, .. } = *cell;
-    let margin = spec.margin.unwrap_or(Verdict::DEFAULT_MARGIN);
-    let width = spec.method.goal().map(Goal::HalfWidth);
-    match (cell.prove_quickly()?, spec.method.decide) {
-        (Some(proven), _) if spec.proof_suffices => {
+    let proven = match cell.prove_quickly()? {
+        Some(proven) if spec.proof_suffices => {
             let bare =
                 Measurement::bare(&spec.variant, Estimate::exact(0.5), None, game.first_mover(&game.start()));
-            Ok(proven.into_headline_of(Measurement { ladder: vec![cell.random_rung()?], ..bare }))
+            return Ok(proven.into_headline_of(Measurement { ladder: vec![cell.random_rung()?], ..bare }));
         }
+        proven => proven,
+    };
+    let spec = &CellSpec { method: cell.paced_method()?, ..spec.clone() };
+    let cell =
+        &Cell { spec, steps: &cell.steps.going_on_with(&spec.method), host: cell.host.clone(), ..*cell };
+    let margin = spec.margin.unwrap_or(Verdict::DEFAULT_MARGIN);
+    let width = spec.method.goal().map(Goal::HalfWidth);
+    match (proven, spec.method.decide) {
         (proven, Decide::Ordinary) => {
             let ordinary = cell.ordinary_play(width.or(Some(Goal::Verdict { margin })))?;
             Ok(proven.into_iter().fold(ordinary, |ordinary, proven| proven.into_headline_of(ordinary)))

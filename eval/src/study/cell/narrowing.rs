@@ -4,10 +4,12 @@ use evenboard_env::Game;
 use evenboard_support::words::{percent, percent_range};
 use serde_json::json;
 
+use super::batches::Meeting;
 use super::context::Cell;
 use super::round_robin::RoundRobin;
 use super::runs::{TrainedRuns, parallel_runs, training_by, training_in};
 use crate::play::opening_tree::OpeningTree;
+use crate::play::refutations::Refutations;
 use crate::stats::{Goal, Look, RoundRobinSize};
 use crate::study::{Measurement, Projection};
 use crate::{Adjusted, Estimate, EvalError};
@@ -59,6 +61,10 @@ impl Sample {
 }
 
 impl Level<'_> {
+    pub fn refutations(&self) -> Refutations {
+        self.tree.map(OpeningTree::refutations).unwrap_or_default()
+    }
+
     /// What a new bot has cost by this stage, given a figure of the stage's own training.
     fn in_all_stages(&self, runs: &TrainedRuns, key: &str) -> f64 {
         runs.training(key).unwrap_or_default() * f64::from(training_by(self.stage))
@@ -110,8 +116,7 @@ impl<G: Game> Cell<'_, G> {
                     size.games(),
                     level.sims
                 ));
-                let schedule = self.schedule(level.name, look.number, size.pairing_games);
-                RoundRobin::play(self.game, &self.team(&runs.late, level.sims)?, level.tree, schedule)
+                self.round_robin(&Meeting::new(&self.spec.method, level, look, &runs), &runs)
             })?;
         let estimate = look.estimate(&round_robin.table, round_robin.games);
         let so_far = format!(

@@ -2,7 +2,7 @@
 
 use evenboard_agent::plumbing::AgentFile;
 use evenboard_agent::{AgentError, Bot, Contestant, Solver};
-use evenboard_env::{Action, Game, Outcome, Player};
+use evenboard_env::{Action, Game, Outcome};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -84,13 +84,11 @@ impl<G: Game> Cell<'_, G> {
             solver = solver.stopped_by(stop.clone());
         }
         let start = game.start();
-        let value = match solver.value(&start) {
+        let (value, result) = match solver.value_and_result(&start) {
             Err(_) if self.is_stopped() => return Err(EvalError::Stopped),
             Err(AgentError::TooLarge(_)) => return Ok(None),
             value => value?,
         };
-        let mut outcomes = [Outcome::White, Outcome::Draw, Outcome::Black].into_iter();
-        let result = outcomes.find(|outcome| outcome.score(Player::White) == value);
         let positions = solver.positions().max(1);
         let actions = self.first_moves();
         let mut solver = solver.with_max_steps(steps / actions.len().max(1) as u64);
@@ -104,8 +102,14 @@ impl<G: Game> Cell<'_, G> {
                 fairest: false,
             })
         };
-        let first_moves = MoveValue::ranked(actions.iter().filter_map(judge).collect(), game.mover(&start));
-        if self.is_stopped() {
+        let mut first_moves =
+            MoveValue::ranked(actions.iter().filter_map(judge).collect(), game.mover(&start));
+        // The moves that are nearest to even tend to be the hardest to judge.
+        if first_moves.len() < actions.len() {
+            first_moves.iter_mut().for_each(|one| one.fairest &= one.score == 0.5);
+        }
+        // When the time is up, the proof stands with the first moves that were judged by then.
+        if self.is_stopped() && self.steps.seconds_left() > 0.0 {
             return Err(EvalError::Stopped);
         }
         let is_easy = first_moves.len() == actions.len() && solver.steps() <= PERFECT_PLAY_STEPS;

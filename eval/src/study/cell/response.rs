@@ -74,7 +74,8 @@ impl<G: Game> Cell<'_, G> {
         }
         let mut scores = Scores::default();
         let schedule = self.schedule("response games", level.stage, GAMES).unadjusted();
-        Fixtures { tree: level.tree, ..Fixtures::new(teams, &pairings) }.play(
+        let refutations = level.refutations();
+        Fixtures { refutations: Some(&refutations), ..Fixtures::new(teams, &pairings) }.play(
             self.game,
             schedule,
             |_, played| {

@@ -1,7 +1,7 @@
 //! A round robin between runs, and all that is counted in it.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use evenboard_agent::Contestant;
 use evenboard_env::{Action, Game, GameRng, Outcome, Player};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::balance::Tally;
 use crate::play::arena::{Arena, PlayedGame, Seating};
-use crate::play::opening_tree::OpeningTree;
+use crate::play::refutations::Refutations;
 use crate::stats::{ControlVariate, Crosstable, Matchups, Scores, pair_index, pairs};
 use crate::study::results::metrics::Crosstables;
 use crate::{Adjusted, Estimate, EvalError, Profile, Schedule, VarianceShares};
@@ -18,7 +18,7 @@ use crate::{Adjusted, Estimate, EvalError, Profile, Schedule, VarianceShares};
 pub(crate) type Team<G> = Vec<Vec<Contestant<G>>>;
 
 /// Who played a game: first the player from the first team.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Fixture {
     pub bots: [usize; 2],
     pub snapshots: [usize; 2],
@@ -39,13 +39,15 @@ pub(crate) struct Fixtures<'a, G: Game> {
     pub swap_seats: bool,
     /// The actions that each game begins with.
     pub openings: Option<&'a [Vec<Action>]>,
-    /// It overrules the moves that it has refuted.
-    pub tree: Option<&'a OpeningTree>,
+    /// The moves that are overruled.
+    pub refutations: Option<&'a Refutations>,
+    /// The numbers of the games to play, if not all are.
+    pub only: Option<Range<u64>>,
 }
 
 impl<'a, G: Game> Fixtures<'a, G> {
     pub fn new(teams: [&'a Team<G>; 2], pairings: &'a [[usize; 2]]) -> Self {
-        Self { teams, pairings, swap_seats: false, openings: None, tree: None }
+        Self { teams, pairings, swap_seats: false, openings: None, refutations: None, only: None }
     }
 
     /// Plays the schedule for each pairing, with its snapshots meeting in turn.
@@ -55,16 +57,17 @@ impl<'a, G: Game> Fixtures<'a, G> {
         schedule: Schedule,
         mut consume: impl FnMut(Fixture, &PlayedGame),
     ) -> Result<(), EvalError> {
-        let Self { teams, pairings, swap_seats, openings, tree } = *self;
+        let Self { teams, pairings, swap_seats, openings, refutations, .. } = *self;
         let each = schedule.games as usize;
         let [own, other] = teams.map(|team| team[0].len());
         let schedule = Schedule { games: (each * pairings.len()) as u64, ..schedule };
         let opening = openings.map(|lines| |number: u64, _: &mut GameRng| lines[number as usize].clone());
-        let overrule = tree.map(|tree| |line: &[Action], chosen| tree.overrule(line, chosen));
+        let overrule = refutations.map(|all| |line: &[Action], chosen| all.overrule(line, chosen));
         let mut arena =
             Arena::new(game, &teams.into_iter().flatten().flatten().collect::<Vec<_>>(), &schedule)?;
         arena.opening_generator = opening.as_ref().map(|opening| opening as _);
         arena.overruler = overrule.as_ref().map(|overrule| overrule as _);
+        arena.numbers = self.only.clone().unwrap_or(0..schedule.games);
         let fixture = |opening_id: u64| {
             let pairing = opening_id as usize / each;
             let number = opening_id as usize % each;
@@ -105,11 +108,16 @@ pub(crate) struct RoundRobin {
 
 impl RoundRobin {
     /// Plays the schedule's games for each pairing.
-    pub fn play<G: Game>(
+    pub fn play<G: Game>(game: &G, team: &Team<G>, schedule: Schedule) -> Result<Self, EvalError> {
+        let pairings = pairings(team.len());
+        Self::of(game, team, |count| Fixtures::new([team, team], &pairings).play(game, schedule, count))
+    }
+
+    /// Counts the games that `games` hands to its argument, which must be in the order of their numbers.
+    pub fn of<G: Game>(
         game: &G,
         team: &Team<G>,
-        tree: Option<&OpeningTree>,
-        schedule: Schedule,
+        games: impl FnOnce(&mut dyn FnMut(Fixture, &PlayedGame)) -> Result<(), EvalError>,
     ) -> Result<Self, EvalError> {
         let bots = team.len();
         let count = pairs(bots).count();
@@ -120,19 +128,15 @@ impl RoundRobin {
         let mut lengths = vec![Scores::default(); count];
         let mut draws = vec![0; count];
         let mut endings: BTreeMap<&'static str, Vec<u64>> = BTreeMap::new();
-        Fixtures { tree, ..Fixtures::new([team, team], &pairings(bots)) }.play(
-            game,
-            schedule,
-            |fixture, played| {
-                let pair = pair_index(fixture.bots);
-                let score = played.outcome.score(Player::White);
-                matchups.add(fixture.bots, fixture.snapshots, score);
-                adjusted[pair].add(control_variate.add(score, played.luck, 1.0));
-                lengths[pair].add(played.actions.len() as f64);
-                draws[pair] += u64::from(played.outcome == Outcome::Draw);
-                endings.entry(tally.add(played, fixture.bots)).or_insert_with(|| vec![0; count])[pair] += 1;
-            },
-        )?;
+        games(&mut |fixture, played| {
+            let pair = pair_index(fixture.bots);
+            let score = played.outcome.score(Player::White);
+            matchups.add(fixture.bots, fixture.snapshots, score);
+            adjusted[pair].add(control_variate.add(score, played.luck, 1.0));
+            lengths[pair].add(played.actions.len() as f64);
+            draws[pair] += u64::from(played.outcome == Outcome::Draw);
+            endings.entry(tally.add(played, fixture.bots)).or_insert_with(|| vec![0; count])[pair] += 1;
+        })?;
         let shares = |counts: &[u64]| {
             let share =
                 |(&times, games): (&u64, &Scores)| Scores::of_results(times, 0, games.count as u64 - times);

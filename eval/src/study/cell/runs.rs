@@ -10,6 +10,7 @@ use rayon::ThreadPoolBuilder;
 use serde::{Deserialize, Serialize};
 
 use super::context::{Cell, Progress};
+use super::wanted::Wanted;
 use crate::EvalError;
 use crate::matches::snapshots::{snapshot_file, snapshots_in};
 use crate::study::design::cell_spec::{BOT_FILE, RUN_PREFIX, run_name};
@@ -21,17 +22,8 @@ const THREADS_PER_RUN: usize = 2;
 const EARLY_SNAPSHOTS: usize = 2;
 const SNAPSHOT_LIST_FILE: &str = "snapshots.json";
 const STAGE_PREFIX: &str = "stronger-";
-const WANTED_FILE: &str = "wanted.json";
 /// Each stage leaves a bot with this many times the training that it had.
 const TRAINING_STEP: u32 = 3;
-
-/// The bots that a unit of a plan stopped for.
-#[derive(Serialize, Deserialize)]
-struct Wanted {
-    format_version: u32,
-    stage: usize,
-    count: usize,
-}
 
 /// The snapshots that a run had when it was finished. Without it, a deleted one would change the score unnoticed.
 #[derive(Serialize, Deserialize)]
@@ -88,17 +80,20 @@ pub(crate) fn run_in_cell(stage: usize, number: usize) -> String {
     if stage == 0 { run_name(number) } else { format!("{STAGE_PREFIX}{stage}/{}", run_name(number)) }
 }
 
-/// The stage and the number of the bots that the games in this folder last stopped for.
-pub(crate) fn wanted_in(cell: &Path) -> Option<(usize, usize)> {
-    store::read(&cell.join(WANTED_FILE)).ok().map(|Wanted { stage, count, .. }| (stage, count))
+/// For each of the first `count` runs, the files of equally many snapshots, the newest first.
+fn snapshot_files(runs: &Path, count: usize) -> Vec<Vec<PathBuf>> {
+    let all: Vec<_> = (0..count).map(|number| snapshots_in(&runs.join(run_name(number)))).collect();
+    let kept = all.iter().map(Vec::len).min().unwrap_or_default();
+    all.into_iter().map(|run| run.into_iter().rev().take(kept).map(|(_, file)| file).collect()).collect()
 }
 
-pub(crate) fn forget_wanted(cell: &Path) -> Result<(), EvalError> {
-    let file = cell.join(WANTED_FILE);
-    if file.exists() {
-        std::fs::remove_file(&file).map_err(write_error(&file))?;
-    }
-    Ok(())
+/// The files of [`TrainedRuns::late`], at most `each` for a run.
+pub(super) fn late_files(runs: &Path, count: usize, each: usize) -> Vec<Vec<PathBuf>> {
+    let late = |(number, mut files): (usize, Vec<PathBuf>)| {
+        files.truncate((each - 1).min(files.len() / 2));
+        [vec![bot_file(runs, number)], files].concat()
+    };
+    snapshot_files(runs, count).into_iter().enumerate().map(late).collect()
 }
 
 impl<G: Game> Cell<'_, G> {
@@ -107,19 +102,17 @@ impl<G: Game> Cell<'_, G> {
         self.train_missing(stage, count)?;
         let folder = &stage_folder(self.folder, stage);
         (0..count).try_for_each(|number| list_snapshots(&folder.join(run_name(number))))?;
-        let runs: Vec<_> = (0..count).map(|number| snapshots_in(&folder.join(run_name(number)))).collect();
-        let kept = runs.iter().map(Vec::len).min().unwrap_or_default();
-        let late = (self.spec.method.snapshots - 1).min(kept / 2);
-        let mut late_bots = Vec::new();
-        let mut early = Vec::new();
         // Always from the files, so that a resumed study plays the very same weights.
-        for (number, run) in runs.into_iter().enumerate() {
-            let newest_first = || run.iter().rev().take(kept).map(|(_, file)| AgentFile::load(file));
-            let last = std::iter::once(AgentFile::load(bot_file(folder, number)));
-            late_bots.push(last.chain(newest_first().take(late)).collect::<Result<_, _>>()?);
-            early.push(newest_first().skip(kept / 2).take(EARLY_SNAPSHOTS).collect::<Result<_, _>>()?);
-        }
-        Ok(TrainedRuns { late: late_bots, early: (kept > 0).then_some(early) })
+        let load = |files: &[PathBuf]| files.iter().map(AgentFile::load).collect::<Result<Vec<_>, _>>();
+        let load_early = |files: &Vec<PathBuf>| {
+            let first_half = &files[files.len() / 2..];
+            load(&first_half[..first_half.len().min(EARLY_SNAPSHOTS)])
+        };
+        let late = late_files(folder, count, self.spec.method.snapshots);
+        let late = late.iter().map(|files| load(files)).collect::<Result<_, _>>()?;
+        let early: SnapshotsByRun =
+            snapshot_files(folder, count).iter().map(load_early).collect::<Result<_, _>>()?;
+        Ok(TrainedRuns { late, early: early.iter().all(|run| !run.is_empty()).then_some(early) })
     }
 
     fn train_missing(&self, stage: usize, count: usize) -> Result<(), EvalError> {
@@ -129,11 +122,7 @@ impl<G: Game> Cell<'_, G> {
             return Ok(());
         }
         if let Some(Unit::Games { .. }) = self.spec.unit {
-            store::write(
-                &self.folder.join(WANTED_FILE),
-                &Wanted { format_version: FORMAT_VERSION, stage, count },
-            )?;
-            return Err(EvalError::NeedsBots);
+            return Err(self.stop_for(Wanted::Bots { stage, count }));
         }
         if let Some(earlier) = stage.checked_sub(1) {
             self.train_missing(earlier, count)?;

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::EvalError;
-use crate::study::{CellSpec, Decide, store};
+use crate::study::{CellSpec, Decide, Method, store};
 
 const FOLDER: &str = "steps";
 /// The rest of the time is for the explanation, and for a step that takes longer than was expected.
@@ -25,9 +25,13 @@ pub(crate) struct Steps {
     /// What every step depends on.
     context: Value,
     began: Instant,
-    /// Those of the steps that were read back.
+    /// Those of the work that was read back.
     earlier_milliseconds: AtomicU64,
     limit_seconds: f64,
+}
+
+fn context_of(method: &Method) -> Value {
+    json!([method.without_goal(), crate::VERSION])
 }
 
 impl Steps {
@@ -36,10 +40,20 @@ impl Steps {
         let has_goal = method.decide != Decide::Nothing || method.goal().is_some();
         Self {
             folder: has_goal.then(|| cell.join(FOLDER)),
-            context: json!([method.without_goal(), crate::VERSION]),
+            context: context_of(method),
             began: Instant::now(),
             earlier_milliseconds: AtomicU64::new(0),
             limit_seconds: USED_SHARE * 60.0 * method.max_minutes,
+        }
+    }
+
+    /// The same folder and clock, for steps by another method.
+    pub fn going_on_with(&self, method: &Method) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            context: context_of(method),
+            earlier_milliseconds: AtomicU64::new(self.earlier_milliseconds.load(Ordering::Relaxed)),
+            ..*self
         }
     }
 
@@ -53,13 +67,18 @@ impl Steps {
         let mut is_new = false;
         let (result, seconds) = self.stored_beside(name, subject, || {
             is_new = true;
-            let began = Instant::now();
-            Ok((compute()?, began.elapsed().as_secs_f64()))
+            let left_before = self.seconds_left();
+            Ok((compute()?, left_before - self.seconds_left()))
         })?;
         if !is_new {
-            self.earlier_milliseconds.fetch_add((1000.0 * seconds) as u64, Ordering::Relaxed);
+            self.spend(seconds);
         }
         Ok((result, seconds))
+    }
+
+    /// Counts the time of work that was done earlier, or on another machine.
+    pub fn spend(&self, seconds: f64) {
+        self.earlier_milliseconds.fetch_add((1000.0 * seconds) as u64, Ordering::Relaxed);
     }
 
     /// The same for a step that runs beside others, whose time is counted already.

@@ -53,10 +53,17 @@ pub enum Unit {
         /// Its number, from 0.
         number: usize,
     },
-    /// The games, as far as the bots that are there will take them.
+    /// One batch of the games of a large round robin.
+    Batch {
+        /// What tells that round robin from any other.
+        of: u32,
+        /// Its number, from 0.
+        number: u64,
+    },
+    /// The rest of the work, as far as the bots and the batches that are there will take it.
     Games {
-        /// How many bots are there, which tells this unit from the cell's earlier ones.
-        bots: usize,
+        /// What tells this unit from the cell's earlier ones.
+        after: u32,
     },
 }
 

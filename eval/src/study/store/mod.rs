@@ -4,8 +4,10 @@ mod migrations;
 
 use std::path::Path;
 
+use evenboard_env::GameRng;
 use evenboard_support::files::{FileError, names_in, read_bytes, read_text, write_atomically, write_error};
 use evenboard_support::lock::{FolderLock, Obstacle};
+use rand::Rng;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +45,11 @@ pub(crate) fn read_unless_corrupt<T: DeserializeOwned>(path: &Path) -> Result<Op
 
 pub(crate) fn text(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("a study's files are plain data") + "\n"
+}
+
+/// A short number that tells this value from the few others that a cell meets.
+pub(crate) fn digest(value: &impl Serialize) -> u32 {
+    GameRng::stream(0, 0, &text(value)).next_u32()
 }
 
 pub(crate) fn write(path: &Path, value: &impl Serialize) -> Result<(), EvalError> {

@@ -1,0 +1,5 @@
+import sys
+
+from evenboard_command import main
+
+sys.exit(main())
