@@ -46,6 +46,12 @@ pub(crate) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     let write = || {
         let draft = draft_beside(path)?;
+        if let Ok(old) = fs::metadata(path).map(|old| old.permissions())
+            && path.is_file()
+        {
+            // A file system without permissions refuses this, and is no reason not to write.
+            draft.as_file().set_permissions(old).ok();
+        }
         draft.as_file().write_all(bytes)?;
         draft.as_file().sync_all()?;
         retry_while_in_use(|| fs::rename(draft.path(), path))

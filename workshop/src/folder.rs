@@ -54,11 +54,36 @@ impl Place {
         Ok(self.stored_text()?.map(|text| text.replace("\r\n", "\n").replace('\r', "\n")))
     }
 
+    /// Writes through a link, as an editor does, and leaves alone a file that is marked as read-only.
     pub fn write(&self, text: &str) -> Answer<()> {
-        if text.len() as u64 > MAX_FILE_BYTES {
-            let limit = MAX_FILE_BYTES >> 10;
-            return Err(Refusal::bad_request(format!("the text is larger than the limit of {limit} KiB")));
+        check_size(text)?;
+        let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        if real.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            let name = self.path.file_name().unwrap_or_default();
+            return Err(Refusal::bad_request(format!("{} is read-only", name.display())));
         }
-        Ok(write_atomically(&self.path, text.as_bytes())?)
+        Ok(write_atomically(&real, text.as_bytes())?)
     }
+
+    /// The others in its folder.
+    pub fn siblings(&self) -> Vec<Self> {
+        let Some(parent) = self.path.parent().filter(|parent| parent.starts_with(&self.root)) else {
+            return Vec::new();
+        };
+        let parent = Self { root: Arc::clone(&self.root), path: parent.to_owned() };
+        parent
+            .names()
+            .iter()
+            .filter_map(|name| parent.join(name).ok())
+            .filter(|other| other.path != self.path)
+            .collect()
+    }
+}
+
+pub fn check_size(text: &str) -> Answer<()> {
+    if text.len() as u64 > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 10;
+        return Err(Refusal::bad_request(format!("the text is larger than the limit of {limit} KiB")));
+    }
+    Ok(())
 }

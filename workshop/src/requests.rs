@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::edits::{self, Outline, Placing};
-use crate::folder::Place;
+use crate::folder::{Place, check_size};
 use crate::game_file::{GameFile, Version};
 use crate::jobs::{Jobs, Kind, State, locked};
 use crate::work::{Settings, Work};
@@ -177,7 +177,8 @@ impl Workshop {
 
     fn read(&self, request: AboutFile) -> Answer {
         let _writing = locked(&self.writing);
-        Ok(json!({ "text": self.game(&request.file)?.read()? }))
+        let file = self.game(&request.file)?;
+        Ok(json!({ "text": file.read()?, "is_missing": !file.rules.path().exists() }))
     }
 
     /// Each kind of work for one set of rules, and whether that kind is busy with other rules.
@@ -219,10 +220,7 @@ impl Workshop {
 
     fn about_text(&self, AboutText { file, text, request }: AboutText) -> Answer {
         let file = self.game(&file)?;
-        if text.len() as u64 > MAX_FILE_BYTES {
-            let limit = MAX_FILE_BYTES >> 10;
-            return Err(Refusal::bad_request(format!("the text is larger than the limit of {limit} KiB")));
-        }
+        check_size(&text)?;
         match request {
             TextRequest::Check => draft::check(&file, &text),
             TextRequest::Moves { square, letter } => Ok(json!(draft::moves(&file, &text, &square, letter)?)),
@@ -261,7 +259,7 @@ impl Workshop {
             self.jobs.start(order).map_err(write_error(work.0.path()))?;
         }
         if kind == Kind::Bot {
-            drop_old_drafts(file);
+            drop_old_drafts(file, &self.settings);
         }
         Ok(json!({ "variant": game.variant().to_string() }))
     }
@@ -272,26 +270,27 @@ impl Workshop {
         let edited = edits::adopt(file, text, &proposed)?;
         Work::of(file, &file.compile(&edited)?)?.note_proposed(&measured)?;
         self.keep(file, text)?;
-        Ok(json!({ "number": self.keep(file, &edited)?, "text": edited }))
+        Ok(json!({ "number": self.keep(file, &edited)?, "is_rewritten": edited == proposed, "text": edited }))
     }
 }
 
 /// Removes the bots of all but the latest rules that were only passed through.
-fn drop_old_drafts(file: &GameFile) {
-    let names = file.shelf.names();
-    let mut drafts: Vec<_> = names.iter().filter_map(|name| file.shelf.join(name).ok().map(Work)).collect();
-    drafts.retain(Work::is_scratch);
-    if drafts.len() <= KEPT_DRAFTS {
+fn drop_old_drafts(file: &GameFile, settings: &Settings) {
+    let drafts = || {
+        let all = file.shelf.names().into_iter().filter_map(|name| file.shelf.join(&name).ok().map(Work));
+        all.filter(|work| work.is_scratch(settings)).collect::<Vec<_>>()
+    };
+    if drafts().len() <= KEPT_DRAFTS {
         return;
     }
-    for version in file.versions() {
-        if let Some(kept) = file.compile(&version.text).ok().and_then(|game| Work::of(file, &game).ok()) {
-            drafts.retain(|draft| draft.0.path() != kept.0.path());
-        }
+    let mut works = file
+        .versions()
+        .into_iter()
+        .filter_map(|version| Work::of(file, &file.compile(&version.text).ok()?).ok());
+    if works.try_for_each(|work| work.mark_as_kept()).is_err() {
+        return;
     }
+    let mut drafts = drafts();
     drafts.sort_by_key(Work::last_used);
-    for draft in drafts.iter().rev().skip(KEPT_DRAFTS) {
-        // One that another program has open stays until the next time.
-        let _ = std::fs::remove_dir_all(draft.0.path());
-    }
+    drafts.iter().rev().skip(KEPT_DRAFTS).for_each(Work::remove_unless_in_use);
 }

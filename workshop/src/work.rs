@@ -8,7 +8,9 @@ use evenboard_env::plumbing::{described_rules, remember};
 use evenboard_eval::plumbing::snapshots_in;
 use evenboard_page::{Answer, Refusal};
 use evenboard_support::files::read_bytes;
+use evenboard_support::lock::FolderLock;
 use serde_json::{Value, json};
+use toml_edit::DocumentMut;
 
 use crate::folder::Place;
 use crate::game_file::GameFile;
@@ -16,6 +18,9 @@ use crate::jobs::{Kind, Order};
 
 const RULES: &str = "rules.toml";
 const FINAL_BOT: &str = "final.bot";
+const RUN_CONFIG: &str = "config.toml";
+/// An empty file that marks the work of one of the versions.
+const KEPT: &str = "kept";
 const PAGE: &str = "page.html";
 /// What `fix` found for these rules, when it proposed them.
 const PROPOSED: &str = "proposed.json";
@@ -127,6 +132,17 @@ impl Work {
 
     /// The best evidence on whether these rules are fair.
     pub fn verdict(&self) -> Option<Value> {
+        self.own_verdict().or_else(|| self.under_other_names().iter().find_map(Self::own_verdict))
+    }
+
+    /// The work on the same rules from before the game was renamed. A folder's name ends in the hash of its rules.
+    fn under_other_names(&self) -> Vec<Self> {
+        let hash = |place: &Place| Some(place.path().file_name()?.to_str()?.rsplit_once('@')?.1.to_owned());
+        let own = hash(&self.0);
+        self.0.siblings().into_iter().filter(|other| own.is_some() && hash(other) == own).map(Self).collect()
+    }
+
+    fn own_verdict(&self) -> Option<Value> {
         let found_by_fix = || Some(verdict_in(self.fixed()?.get("base")?));
         self.studied().or_else(found_by_fix).or_else(|| self.json(&[PROPOSED]))
     }
@@ -150,15 +166,33 @@ impl Work {
     }
 
     /// Whether it holds only what the workshop began unasked: the check, and a bot that nobody has trained further.
-    pub fn is_scratch(&self) -> bool {
+    pub fn is_scratch(&self, settings: &Settings) -> bool {
         let is_unasked = |name: &String| {
             [RULES, "bot", "bot.out", "bot.log", "check.out", "check.log"].contains(&name.as_str())
         };
-        let run = self.0.join("bot").map(|run| run.names()).unwrap_or_default();
+        let has_own_budget = |config: String| {
+            let minutes = config.parse::<DocumentMut>().ok().and_then(|keys| keys.get("minutes")?.as_float());
+            minutes == Some(settings.bot_minutes)
+        };
+        let config = self.within(&["bot", RUN_CONFIG]).and_then(|file| file.text());
         let names = self.0.names();
         !names.is_empty()
             && names.iter().all(is_unasked)
-            && !run.iter().any(|name| name.starts_with("final-"))
+            && config.is_ok_and(|text| text.is_none_or(has_own_budget))
+    }
+
+    /// From now on it is not scratch.
+    pub fn mark_as_kept(&self) -> Answer<()> {
+        if self.0.path().exists() { self.0.join(KEPT)?.write("") } else { Ok(()) }
+    }
+
+    /// One that cannot be removed now stays until the next time.
+    pub fn remove_unless_in_use(&self) {
+        let lock = self.0.join("bot").map(|run| FolderLock::claim(run.path(), RUN_CONFIG));
+        if matches!(lock, Ok(Ok(_))) {
+            drop(lock);
+            std::fs::remove_dir_all(self.0.path()).ok();
+        }
     }
 
     pub fn last_used(&self) -> Option<u64> {

@@ -117,6 +117,26 @@ fn a_file_that_cannot_be_read_is_not_written_over() {
     assert_eq!(fs::read(bench.path(FILE)).unwrap(), b"caf\xe9");
 }
 
+#[cfg(unix)]
+#[test]
+fn saving_keeps_a_files_mode_and_its_link_and_a_missing_file_is_told() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let bench = Bench::new();
+    let real = bench.path("real.toml");
+    fs::rename(bench.path(FILE), &real).unwrap();
+    assert_eq!(bench.call("read", json!({ "file": FILE })).unwrap()["is_missing"], true);
+    symlink(&real, bench.path(FILE)).unwrap();
+    let save = |mode| {
+        fs::set_permissions(&real, fs::Permissions::from_mode(mode)).unwrap();
+        bench.about("new", json!({ "do": "save", "base": RACE }))
+    };
+    assert!(save(0o400).unwrap_err().contains("read-only"));
+    save(0o600).unwrap();
+    assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
 #[test]
 fn nothing_outside_the_folder_is_read_or_written() {
     let bench = Bench::new();
@@ -197,6 +217,8 @@ fn a_proposal_changes_only_its_own_keys_and_brings_its_verdict() {
     assert_eq!(edited, RACE.replace("size = 3", "size = 4"));
     assert_eq!(bench.versions(), [RACE, &edited]);
     assert_eq!(bench.call("versions", json!({ "file": FILE })).unwrap()[1]["verdict"]["verdict"], "fair");
+    bench.about(&edited.replace("'race'", "'dash'"), json!({ "do": "keep" })).unwrap();
+    assert_eq!(bench.call("versions", json!({ "file": FILE })).unwrap()[2]["verdict"]["verdict"], "fair");
 
     let sized = format!("{RACE}\n[options.side]\nhelp = 'h'\nkey = 'board.size'\ntry = [4]\n");
     let pictured = "name = 'race'\npie = true\nboard.start = 'pp1/3/PPP'\npieces.pawn.moves = 'step forward'";
@@ -214,8 +236,11 @@ fn only_the_latest_drafts_and_the_versions_keep_their_work() {
         bench.path("race.workshop").join(started["variant"].as_str().unwrap())
     };
     let kept = begin(RACE);
+    let trained_further = begin(&format!("{RACE}[endings.length]\ncount = 9"));
+    fs::create_dir(trained_further.join("bot")).unwrap();
+    fs::write(trained_further.join("bot/config.toml"), "minutes = 600.0").unwrap();
     let drafts: Vec<_> =
         (10..22).map(|turns| begin(&format!("{RACE}[endings.length]\ncount = {turns}"))).collect();
-    assert!(kept.exists());
+    assert!(kept.exists() && trained_further.exists());
     assert_eq!(drafts.iter().filter(|draft| draft.exists()).count(), 8);
 }

@@ -59,6 +59,18 @@ export class Bench {
     return ask("text", { do: name, file: this.file, text: this.text, ...request });
   }
 
+  /**
+   * A request that answers with a new text. It fails if the text was changed meanwhile, since that change would be lost.
+   * @param {string} name
+   * @param {object} request
+   */
+  async edit(name, request) {
+    const before = this.text;
+    const answer = await this.ask(name, request);
+    if (this.text !== before) throw new Error("the rules were changed meanwhile, so try that again");
+    return answer;
+  }
+
   /** @param {Kind} kind */
   async start(kind) {
     await this.ask("start", { kind });

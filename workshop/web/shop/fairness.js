@@ -1,6 +1,7 @@
 // "Is it fair?" and "Make it fair": their progress, their answers and their reports.
 
 import { byId, fill, make } from "../js/dom.js";
+import { notify } from "../js/notice.js";
 import { complain, deliver, sentence } from "./api.js";
 import { isBusy } from "./bench.js";
 import { Question } from "./question.js";
@@ -60,9 +61,10 @@ export class FairnessPane {
    */
   #card(proposal, index) {
     const click = async () => {
-      const before = this.bench.text;
-      const { text } = await this.bench.ask("adopt", { proposal: index });
-      if (this.bench.text === before) this.replaceText(text);
+      const { text, is_rewritten: isRewritten } = await this.bench.edit("adopt", { proposal: index });
+      this.replaceText(text);
+      if (isRewritten)
+        notify("The rules were written anew. Your own text, with its comments, is under Versions.");
     };
     const use = {
       class: index === 0 && "primary",

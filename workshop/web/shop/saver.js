@@ -5,7 +5,7 @@ import { byId } from "../js/dom.js";
 import { attempt } from "../js/memory.js";
 import { notify } from "../js/notice.js";
 import { newId } from "../js/session.js";
-import { ask, sentence } from "./api.js";
+import { ask, complain, sentence } from "./api.js";
 
 /** Milliseconds from a keystroke to its save, and between looks at the file. */
 const DELAY = { save: 300, look: 1000 };
@@ -20,27 +20,34 @@ export class Saver {
   #timer = 0;
 
   /**
-   * Reads the file, after saving what any earlier page left unsaved.
+   * Reads the file, with what any earlier page left unsaved.
    * @param {string} folderId
    * @param {string} file
    */
   static async open(folderId, file) {
     const prefix = `evenboard-unsaved/${folderId}/${file}/`;
-    let { text } = await ask("read", { file });
-    for (const key of attempt(() => Object.keys(localStorage))?.filter((key) => key.startsWith(prefix)) ??
-      []) {
-      /** @type {Unsaved | null} */
-      const unsaved = attempt(() => JSON.parse(localStorage[key]));
-      if (unsaved?.bases.includes(text)) {
-        await ask("text", { do: "save", file, text: unsaved.text, base: text });
-        text = unsaved.text;
-      } else if (unsaved && unsaved.text !== text) {
-        const { number } = await ask("text", { do: "keep", file, text: unsaved.text });
-        notify(`${file} has changed since you last typed here. What you had typed is version ${number}.`);
-      }
-      localStorage.removeItem(key);
+    const { text } = await ask("read", { file });
+    const keys = attempt(() => Object.keys(localStorage))?.filter((key) => key.startsWith(prefix)) ?? [];
+    const saver = new Saver(prefix + newId(), file, text);
+    for (const key of keys) await saver.#takeOver(key).catch(complain);
+    return saver;
+  }
+
+  /**
+   * Goes on with an earlier page's unsaved text, or else keeps it as a version. If that fails, it stays in the browser.
+   * @param {string} key
+   */
+  async #takeOver(key) {
+    /** @type {Unsaved | null} */
+    const unsaved = attempt(() => JSON.parse(localStorage[key]));
+    if (unsaved?.bases.includes(this.text)) {
+      this.change(unsaved.text);
+      if (!this.#isStored) return;
+    } else if (unsaved && unsaved.text !== this.text) {
+      const { number } = await ask("text", { do: "keep", file: this.file, text: unsaved.text });
+      notify(`${this.file} has changed since you last typed here. What you had typed is version ${number}.`);
     }
-    return new Saver(prefix + newId(), file, text);
+    localStorage.removeItem(key);
   }
 
   /**
@@ -107,7 +114,9 @@ export class Saver {
   }
 
   async #look() {
-    const { text } = await ask("read", { file: this.file });
+    const { text, is_missing: isMissing } = await ask("read", { file: this.file });
+    if (isMissing)
+      throw new Error(`${this.file} is gone from its folder, and is written again when you type`);
     if (text === this.base || this.text !== this.base) return;
     this.text = this.base = this.sent = text;
     this.onForeignText(text);

@@ -195,9 +195,7 @@ export class StartBoard {
   #edit(name, request) {
     const edit = async () => {
       if (!this.bench.game) throw new Error("mend the mistakes in the rules first");
-      const before = this.bench.text;
-      const { text } = await this.bench.ask(name, request);
-      if (this.bench.text === before) this.replaceText(text);
+      this.replaceText((await this.bench.edit(name, request)).text);
     };
     this.#edits = this.#edits.then(edit).catch(complain);
   }
