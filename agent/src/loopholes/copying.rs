@@ -1,6 +1,7 @@
 //! Whether a side wins by answering each action with its mirror image.
 
 use std::collections::VecDeque;
+use std::time::Instant;
 
 use evenboard_env::plumbing::Warning;
 use evenboard_env::view::{Square, title};
@@ -30,6 +31,8 @@ struct Copier<'a, G> {
     side: Player,
     mirror: Mirror,
     far_corner: [i16; 2],
+    /// No searched game goes on past this.
+    deadline: Option<Instant>,
 }
 
 pub fn warning<G: Game>(
@@ -37,15 +40,16 @@ pub fn warning<G: Game>(
     searcher: &mut dyn Agent<G>,
     searched_games: usize,
     rng: &mut GameRng,
+    deadline: Instant,
 ) -> Result<Option<Warning>, AgentError> {
     let view = game.view(&game.start());
     let far_corner = [view.width, view.height].map(|count| i16::from(count) - 1);
     let mut random = Contestant::parse("random", game, |_| None)?.spawn()?;
     for side in Player::BOTH {
         for (words, mirror) in MIRRORS {
-            let copier = Copier { game, side, mirror, far_corner };
+            let copier = Copier { game, side, mirror, far_corner, deadline: None };
             if copier.wins_all(&mut *random, RANDOM_GAMES, rng)?
-                && copier.wins_all(searcher, searched_games, rng)?
+                && (Copier { deadline: Some(deadline), ..copier }).wins_all(searcher, searched_games, rng)?
             {
                 let opening = if side == game.mover(&game.start()) {
                     ", after a first move that is its own image"
@@ -90,6 +94,7 @@ impl<G: Game> Copier<'_, G> {
             let action = match game.turn(&state) {
                 Turn::Over(outcome) => return Ok(has_copied && outcome == Outcome::win(self.side)),
                 Turn::Chance => return Ok(false),
+                _ if self.deadline.is_some_and(|deadline| Instant::now() > deadline) => return Ok(false),
                 Turn::Player(side) if side != self.side => {
                     let win = game.winning_action(&state, &game.actions(&state));
                     let action = win.map_or_else(|| opponent.act(game, &state, rng), Ok)?;

@@ -18,7 +18,7 @@ const GAMES: usize = 12;
 const MIN_SIMULATIONS: f64 = 16.0;
 const MAX_SIMULATIONS: f64 = 1000.0;
 /// Good play can take far longer than random play, and some formulas are slow.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIME_LIMIT: Duration = Duration::from_secs(15);
 /// Fewer games show no pattern.
 const MIN_GAMES: usize = 6;
 
@@ -31,7 +31,7 @@ pub fn find_loopholes<G: Game>(game: &G, review: &mut Review, seed: u64) -> Resu
     let mut agent =
         Contestant::parse(&format!("mcts:sims={}", simulations as u32), game, |_| None)?.spawn()?;
     let mut rng = GameRng::stream(seed, 0, "loopholes");
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIME_LIMIT;
     let games = (0..count)
         .map_while(|_| play(game, &mut *agent, &mut rng, deadline).transpose())
         .collect::<Result<Vec<_>, _>>()?;
@@ -47,7 +47,7 @@ pub fn find_loopholes<G: Game>(game: &G, review: &mut Review, seed: u64) -> Resu
             review.warnings.extend(one_length(game, &games));
         }
     }
-    review.warnings.extend(copying::warning(game, &mut *agent, count, &mut rng)?);
+    review.warnings.extend(copying::warning(game, &mut *agent, count, &mut rng, deadline)?);
     Ok(())
 }
 

@@ -39,7 +39,8 @@ pub(super) fn parse<G: Game>(game: &G, state: &G::State, text: &str) -> Result<A
             let with_step = |legal: &&Legal| {
                 let step =
                     wanted.strip_suffix(&normalise(legal.text)).and_then(|rest| rest.strip_suffix(':'));
-                step.is_some_and(|step| normalise(&legal.view.label.replace(' ', "-")).starts_with(step))
+                let words: Vec<_> = legal.view.label.split([' ', ':']).collect();
+                (1..=words.len()).any(|count| step == Some(&normalise(&words[..count].join("-"))))
             };
             if let Some(legal) = legal.iter().find(with_step) {
                 return Ok(legal.action);

@@ -6,6 +6,7 @@ use super::encode::{Encoder, encoding_2, mapped_state};
 use super::engine::{DoubleStep, Engine, Move, Phase, State};
 use super::evaluation::Evaluation;
 use super::rules::Kinds;
+use super::script::PassedLimits;
 use super::{notation, special_rules};
 use crate::TurnsLeft;
 use crate::native::natively;
@@ -62,6 +63,10 @@ impl<const N: usize> BoardGame<N> {
 
     pub fn kinds_on_board(&self, state: &State<N>) -> Kinds {
         state.board.kinds()
+    }
+
+    pub fn passed_limits(&self) -> Option<&PassedLimits> {
+        None
     }
 
     pub fn kind_moved(&self, _state: &State<N>, action: Action) -> Kinds {

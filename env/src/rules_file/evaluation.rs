@@ -28,6 +28,18 @@ pub struct Evaluation<const N: usize> {
 }
 
 impl<const N: usize> Evaluation<N> {
+    /// The steps that the nearest `wanted` of these pieces need to reach their side's goal, if there are so many.
+    #[inline(always)]
+    pub fn steps_to_goal(&self, side: Player, pieces: BitBoard<N>, mut wanted: u32) -> Option<u32> {
+        let mut steps = 0;
+        for (distance, &ring) in (0..).zip(&self.rings[side.index()]) {
+            let found = (ring & pieces).len().min(wanted);
+            steps += distance * found;
+            wanted -= found;
+        }
+        (wanted == 0).then_some(steps)
+    }
+
     pub fn new(engine: &Engine<N>) -> Self {
         let mut evaluation = Self {
             piece_values: piece_values(engine),

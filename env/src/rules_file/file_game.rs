@@ -4,6 +4,7 @@ use super::board_game::{BoardGame, FirstEncoder};
 use super::encode::encoding_1;
 use super::engine::{Engine, Phase, State};
 use super::rules::{Ending, Kinds, Ruleset};
+use super::script::PassedLimits;
 use super::script::{Machine, ScriptGame, ScriptState};
 use super::text::Fault;
 use super::words::what_happened;
@@ -82,6 +83,11 @@ fn over_at_once(ending: &Ending, cause: &str) -> Fault {
 impl FileGame {
     pub(super) fn kinds_on_board(&self, state: &FileState) -> Kinds {
         forward!(self, &state.0, |game, state| game.kinds_on_board(state))
+    }
+
+    /// `None` without formulas, where play meets no limit.
+    pub(super) fn passed_limits(&self) -> Option<&PassedLimits> {
+        forward!(self, |game| game.passed_limits())
     }
 
     /// The kind that an action takes from one cell to another, if it does.

@@ -136,14 +136,7 @@ impl<const N: usize> Describer<N> {
     fn steps_to_goal(&self, state: &State<N>, side: Player) -> Option<i32> {
         let (_, goal) = self.engine.rules.endings.goal(side, When::Reach)?;
         let pieces = self.engine.counted(&state.board, side, goal.pieces);
-        let mut wanted = goal.count_for(side);
-        let mut steps = 0;
-        for (distance, &ring) in (0..).zip(&self.evaluation.rings[side.index()]) {
-            let found = (ring & pieces).len().min(wanted);
-            steps += distance * found as i32;
-            wanted -= found;
-        }
-        (wanted == 0).then_some(steps)
+        self.evaluation.steps_to_goal(side, pieces, goal.count_for(side)).map(|steps| steps as i32)
     }
 
     #[inline(always)]

@@ -231,12 +231,19 @@ impl<const N: usize> Engine<N> {
             && self.can_move_no_inline(state, state.side, state.allowed)
     }
 
+    /// For the side whose turn is ending.
     #[inline(always)]
-    fn end_turn(&self, state: &mut State<N>) {
+    pub fn count_check(&self, state: &mut State<N>) {
         let side = state.side;
         if self.counts_checks && state.checks_by(side) < 0xF && self.in_check(state, !side) {
             state.checks += 1 << (4 * side.index());
         }
+    }
+
+    #[inline(always)]
+    fn end_turn(&self, state: &mut State<N>) {
+        let side = state.side;
+        self.count_check(state);
         if self.counts_moves {
             state.move_number = state.move_number.saturating_add(u16::from(side == Player::Black));
         }

@@ -98,6 +98,7 @@ impl Reader<'_> {
             counts: [white.0, black.0],
             endless: [white.1, black.1],
             gained: if can_gain { rules.kinds_where(|piece| !piece.is_royal) } else { Kinds::NONE },
+            room: [0; MAX_KINDS],
             dropping: match self.values.get("hands.use") {
                 "first" => Dropping::First,
                 "set-up" => Dropping::SetUp,
@@ -120,8 +121,9 @@ impl Reader<'_> {
                 "a set-up ends when the hands are empty, so no piece can come into one",
             ));
         }
-        let bits = |side| rules.every_kind().iter().map(move |kind| hands.bits(side, kind));
-        if Player::BOTH.into_iter().flat_map(bits).sum::<u32>() > u64::BITS {
+        let hands =
+            hands.with_room(|kind| rules.start.iter().filter(|placed| placed.kind == kind).count() as u32);
+        if !hands.fit() {
             return Err(Fault::new(
                 "hands.pieces",
                 "holds many each of too many kinds; three each of all 16 would fit",

@@ -6,8 +6,8 @@ use crate::geometry::Geometry;
 use crate::rules_file::formula::{self, Names};
 use crate::rules_file::names::TEXTS;
 use crate::rules_file::rules::{
-    Captured, EndingId, Fact, Formula, FormulaEnding, Kind, MAX_COUNTERS, MAX_MARKS, Op, Region, Ruleset,
-    Script, Type, When,
+    CONVERTED, Captured, EndingId, Fact, Formula, FormulaEnding, Kind, MAX_COUNTERS, MAX_MARKS, Op, Region,
+    Ruleset, Script, Type, When,
 };
 use crate::rules_file::text::Fault;
 
@@ -129,6 +129,16 @@ impl Reader<'_> {
                 "endings",
                 "`die`, `actions`, `passes` and `turn` need a turn of steps, such as [turn.move]",
             ));
+        }
+        let is_judged_by = |fact| script.judging_formulas().any(|formula| formula.uses(&Op::Fact(fact)));
+        if is_judged_by(Fact::Die) || is_judged_by(Fact::Actions) {
+            let reason = "an ending or a score cannot use `die` or `actions`, since the turn is over by then; keep the \
+                          number in a counter";
+            return Err(Fault::new("endings", reason));
+        }
+        if script.reads_after_declining(CONVERTED) {
+            let reason = "with an optional step, an ending or an `auto` step cannot use `converted`; keep those cells in a mark";
+            return Err(Fault::new("turn", reason));
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! What happens in random games.
 
+use std::sync::atomic::Ordering;
+
 use crate::rules_file::file_game::FileGame;
 use crate::rules_file::rules::{Kinds, Ruleset};
 use crate::{GameRng, Notation, Outcome, Rules, Turn};
@@ -19,7 +21,7 @@ pub struct Tally {
     /// The kinds that stood on the board.
     pub seen: Kinds,
     pub moved: Kinds,
-    pub rules_used: u32,
+    rules_used: u32,
     /// The games in which a piece found no room in the set-up.
     pub cramped_set_ups: usize,
 }
@@ -30,10 +32,13 @@ impl Tally {
         let to_place = set_up
             .map_or(0, |hands| hands.counts.as_flattened().iter().map(|&count| usize::from(count)).sum());
         let is_enough = |tally: &Self| {
-            let has_used_all = tally.rules_used.count_ones() as usize
-                >= game.special_rules().iter().filter(|&&name| name != "pass").count();
+            let has_used_all = tally.unused_rules(game).is_empty();
             let most = if has_used_all { MAX_ACTIONS_WITH_FORMULAS } else { 5 * MAX_ACTIONS_WITH_FORMULAS };
-            tally.actions >= if rules.script.is_some() { most } else { MAX_ACTIONS }
+            // Such games are very slow, and are not played by their rules.
+            let is_cut_short =
+                game.passed_limits().is_some_and(|passed| passed.look_ahead.load(Ordering::Relaxed));
+            is_cut_short && tally.games > 0
+                || tally.actions >= if rules.script.is_some() { most } else { MAX_ACTIONS }
         };
         let mut tally = Self::default();
         let mut rng = GameRng::new(seed);
@@ -59,6 +64,13 @@ impl Tally {
             tally.endings.push(game.ending(&state));
         }
         tally
+    }
+
+    /// A pass is left out, since a game may well never need one.
+    pub fn unused_rules(&self, game: &FileGame) -> Vec<&'static str> {
+        let is_unused =
+            |&(bit, name): &(usize, &'static str)| name != "pass" && self.rules_used >> bit & 1 == 0;
+        game.special_rules().iter().copied().enumerate().filter(is_unused).map(|(_, name)| name).collect()
     }
 
     pub fn ended_by(&self, ending: &str) -> usize {

@@ -1,5 +1,7 @@
 //! What the rules allow, but an inventor seldom means.
 
+use std::sync::atomic::Ordering;
+
 use evenboard_support::words::percent;
 use serde::Serialize;
 
@@ -7,10 +9,11 @@ use super::reach::{can_appear, is_out_of_reach};
 use super::tally::Tally;
 use crate::rules_file::file_game::FileGame;
 use crate::rules_file::registry::build;
-use crate::rules_file::rules::{Ruleset, Verdict, When};
+use crate::rules_file::rules::{MAX_ACTIONS_IN_A_TURN, Ruleset, Verdict, When};
+use crate::rules_file::script::MAX_LOOK_AHEAD;
 use crate::rules_file::words::ending_sentence;
 use crate::view::title;
-use crate::{Game, Notation, Outcome, Player, Rules, Turn, Variant};
+use crate::{Game, Outcome, Player, Rules, Turn, Variant};
 
 /// A game that one side can win within this many actions is over at once.
 const AT_ONCE: usize = 3;
@@ -36,6 +39,7 @@ impl Warning {
 
 pub fn warnings(variant: &Variant, game: &FileGame, rules: &Ruleset, tally: &Tally) -> Vec<Warning> {
     let mut checker = Checker { rules, tally, warnings: Vec::new() };
+    checker.limits(game);
     checker.pieces();
     checker.endings();
     checker.special_rules(game);
@@ -53,6 +57,23 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn warn(&mut self, kind: &'static str, message: String) {
         self.warnings.push(Warning::new(kind, message));
+    }
+
+    fn limits(&mut self, game: &FileGame) {
+        let Some(passed) = game.passed_limits() else { return };
+        if passed.look_ahead.load(Ordering::Relaxed) {
+            let message = format!(
+                "A step's `most` had to look through more than the limit of {MAX_LOOK_AHEAD} positions, so some actions are \
+                 allowed or forbidden wrongly. Give the turn fewer choices, or say the rule with `only-if`."
+            );
+            self.warn("look-ahead-cut-short", message);
+        }
+        if passed.turn_length.load(Ordering::Relaxed) {
+            let message = format!(
+                "A turn was ended at the limit of {MAX_ACTIONS_IN_A_TURN} actions or `auto` steps. Give a step an `if` that ends it."
+            );
+            self.warn("turn-cut-short", message);
+        }
     }
 
     fn pieces(&mut self) {
@@ -127,13 +148,8 @@ impl Checker<'_> {
     }
 
     fn special_rules(&mut self, game: &FileGame) {
-        for (rule, name) in game.special_rules().iter().enumerate().filter(|&(_, &name)| name != "pass") {
-            if self.tally.rules_used >> rule & 1 == 0 {
-                self.warn(
-                    "rule-never-used",
-                    format!("No {name} happened in {} random games.", self.tally.games),
-                );
-            }
+        for name in self.tally.unused_rules(game) {
+            self.warn("rule-never-used", format!("No {name} happened in {} random games.", self.tally.games));
         }
     }
 

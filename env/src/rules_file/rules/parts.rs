@@ -50,18 +50,42 @@ pub struct Hands {
     pub endless: [Kinds; 2],
     /// The kinds that play can bring into a hand.
     pub gained: Kinds,
+    /// For each of those, the bits of its count.
+    pub room: [u8; MAX_KINDS],
     pub dropping: Dropping,
     pub region: Region,
     pub gravity: bool,
 }
 
 impl Hands {
-    /// The bits that the state has for a count, which leave as much room as there is for a kind that can be gained.
+    /// The bits that the state has for a count.
     pub fn bits(&self, side: Player, kind: Kind) -> u32 {
-        let room =
-            if self.gained.has(kind) { (u64::BITS / (2 * self.gained.len())).min(u8::BITS) } else { 0 };
-        let bits = (u8::BITS - self.counts[side.index()][kind.index()].leading_zeros()).max(room);
-        if self.endless[side.index()].has(kind) { 0 } else { bits }
+        let at_start = u8::BITS - self.counts[side.index()][kind.index()].leading_zeros();
+        if self.endless[side.index()].has(kind) { 0 } else { at_start.max(self.room[kind.index()].into()) }
+    }
+
+    /// Gives each kind that can be gained room for all its pieces, and shares out what is left, for those that play adds.
+    pub fn with_room(mut self, on_board: impl Fn(Kind) -> u32) -> Self {
+        for kind in self.gained.iter() {
+            let all = on_board(kind)
+                + self.counts.iter().map(|counts| u32::from(counts[kind.index()])).sum::<u32>();
+            self.room[kind.index()] = (u32::BITS - all.leading_zeros()).clamp(1, u8::BITS) as u8;
+        }
+        while let Some(kind) = self.gained.iter().min_by_key(|kind| self.room[kind.index()]) {
+            let mut wider = self;
+            wider.room[kind.index()] += 1;
+            if u32::from(wider.room[kind.index()]) > u8::BITS || !wider.fit() {
+                break;
+            }
+            self = wider;
+        }
+        self
+    }
+
+    /// Whether the state's one word holds all the counts.
+    pub fn fit(&self) -> bool {
+        let bits = |side| Kinds::first(MAX_KINDS).iter().map(move |kind| self.bits(side, kind));
+        Player::BOTH.into_iter().flat_map(bits).sum::<u32>() <= u64::BITS
     }
 
     /// The kinds that a side can ever hold.

@@ -131,6 +131,13 @@ impl Script {
         endings.chain(scores).map(|formula| &formula.expr)
     }
 
+    /// Whether an ending or an `auto` step reads this slot of the last action, when `done` may have come between them.
+    pub fn reads_after_declining(&self, slot: u8) -> bool {
+        let autos = self.steps.iter().filter(|step| step.act == Act::Auto).flat_map(Step::formulas);
+        self.steps.iter().any(|step| step.is_optional)
+            && autos.chain(self.judging_formulas()).any(|formula| formula.uses(&Op::Slot(slot)))
+    }
+
     /// Those that are evaluated in play.
     pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
         self.steps.iter().flat_map(Step::formulas).chain(self.judging_formulas())

@@ -81,7 +81,9 @@ impl<const N: usize> Machine<N> {
         let keeps_last = matches!(act, Act::Roll | Act::Auto) || is_declined && position.actions > 0;
         if !keeps_last {
             self.note_cells(position, frame);
-            let is_pass = act == Act::Pass && position.actions == 0;
+            let has_only_rolled = position.actions == 1
+                && position.after.is_some_and(|step| self.step(step).rules.act == Act::Roll);
+            let is_pass = act == Act::Pass && (position.actions == 0 || has_only_rolled);
             position.passes =
                 if is_pass && self.memory.passes { position.passes.saturating_add(1) } else { 0 };
         }

@@ -228,12 +228,12 @@ impl<const N: usize> Compiler<'_, N> {
             Op::Times => {
                 with!(self, args, |position, frame, one: number, other: number| one.saturating_mul(other))
             }
-            Op::Divide => with!(self, args, |position, frame, one: number, other: number| {
-                one.checked_div_euclid(other).unwrap_or(0)
-            }),
-            Op::Modulo => with!(self, args, |position, frame, one: number, other: number| {
-                one.checked_rem_euclid(other).unwrap_or(0)
-            }),
+            Op::Divide => {
+                with!(self, args, |position, frame, one: number, other: number| divided(one, other).0)
+            }
+            Op::Modulo => {
+                with!(self, args, |position, frame, one: number, other: number| divided(one, other).1)
+            }
             Op::Max => with!(self, args, |position, frame, one: number, other: number| one.max(other)),
             Op::Min => with!(self, args, |position, frame, one: number, other: number| one.min(other)),
             Op::Equal if of_cells => {
@@ -383,16 +383,24 @@ impl<const N: usize> Compiler<'_, N> {
     }
 }
 
+/// The quotient, rounded down as in a spreadsheet, and the remainder. Both are 0 if there is no quotient.
+#[inline]
+fn divided(one: i32, other: i32) -> (i32, i32) {
+    let Some((quotient, rest)) = one.checked_div(other).zip(one.checked_rem(other)) else { return (0, 0) };
+    if rest != 0 && (rest < 0) != (other < 0) { (quotient - 1, rest + other) } else { (quotient, rest) }
+}
+
 #[inline]
 fn number_of<const N: usize>(fact: Fact, position: &Position<N>, frame: &Frame<'_, N>) -> i32 {
     let engine = &frame.world.engine;
     match fact {
         Fact::Die => position.die.into(),
-        Fact::Turn => position.base.move_number.into(),
+        Fact::Turn => i32::from(position.base.move_number) - i32::from(frame.is_turn_over),
         Fact::Actions => position.actions.into(),
         Fact::Passes => position.passes.into(),
         Fact::Repeats => {
-            let next = if position.goes_again { frame.side } else { !frame.side };
+            let next =
+                if frame.is_turn_over || position.goes_again { position.side() } else { !position.side() };
             let key = position.key(next, frame.world.neutral, false);
             frame.history.iter().filter(|&&earlier| earlier == key).count() as i32
         }

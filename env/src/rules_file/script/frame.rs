@@ -25,6 +25,8 @@ pub struct Frame<'a, const N: usize> {
     pub history: &'a [u64],
     /// The one that `mine` and `forward` are about.
     pub side: Player,
+    /// Endings and scores look back on a turn from the position in which the next one begins.
+    pub is_turn_over: bool,
     pub sets: [BitBoard<N>; SLOTS],
     /// Truths and directions are kept as numbers.
     pub numbers: [i32; SLOTS],
@@ -42,7 +44,14 @@ pub struct Touched<const N: usize> {
 impl<'a, const N: usize> Frame<'a, N> {
     #[inline]
     pub fn new(world: &'a World<N>, history: &'a [u64], side: Player) -> Self {
-        Self { world, history, side, sets: [BitBoard::EMPTY; SLOTS], numbers: [0; SLOTS] }
+        Self {
+            world,
+            history,
+            side,
+            is_turn_over: false,
+            sets: [BitBoard::EMPTY; SLOTS],
+            numbers: [0; SLOTS],
+        }
     }
 
     #[inline(always)]
@@ -74,6 +83,14 @@ impl<'a, const N: usize> Frame<'a, N> {
         *self.slot(FROM) = touched.from;
         *self.slot(REMOVED) = touched.removed;
         *self.slot(CONVERTED) = touched.converted;
+    }
+
+    #[inline(always)]
+    pub fn after_turn<T>(&mut self, judge: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_turn_over = true;
+        let judged = judge(self);
+        self.is_turn_over = false;
+        judged
     }
 
     /// A side's pieces, without the neutral ones.

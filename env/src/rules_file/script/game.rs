@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::encode::{ScriptEncoder, evaluate, mapped};
-use super::machine::Machine;
+use super::machine::{Machine, PassedLimits};
 use super::position::ScriptState;
 use super::step_move::StepMove;
 use super::{text, view};
@@ -64,6 +64,10 @@ impl<const N: usize> ScriptGame<N> {
     pub fn kind_moved(&self, state: &ScriptState<N>, action: Action) -> Kinds {
         let action = self.step_move(state, action).map_or(Move::of(action), |played| played.action);
         if action.has_from() { Kinds::of(action.kind()) } else { Kinds::NONE }
+    }
+
+    pub fn passed_limits(&self) -> Option<&PassedLimits> {
+        Some(&self.machine.passed_limits)
     }
 
     /// `None` in a game without steps, whose actions are the engine's moves.

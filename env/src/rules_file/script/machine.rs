@@ -1,6 +1,7 @@
 //! A file's formulas, compiled, and the endings and scores that they give.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::compile::{Cells, Compiler, Number};
 use super::directions::Directions;
@@ -10,7 +11,7 @@ use super::position::{Position, ScriptState};
 use crate::geometry::BitBoard;
 use crate::rules_file::engine::{Engine, MoveType, Phase};
 use crate::rules_file::rules::{
-    Act, EndingId, Expr, Fact, Formula, HERE, Op, Script, Step, Steps, Verdict, When,
+    Act, EndingId, Expr, FROM, Fact, Formula, HERE, Op, REMOVED, Script, Step, Steps, Verdict, When,
 };
 use crate::{Outcome, Player};
 
@@ -43,12 +44,20 @@ pub struct Memory {
     pub history: bool,
 }
 
+/// The limits that some game has run into, which `check` reports. Play cannot fail, so it goes on without the rest.
+#[derive(Default)]
+pub struct PassedLimits {
+    pub look_ahead: AtomicBool,
+    pub turn_length: AtomicBool,
+}
+
 pub struct Machine<const N: usize> {
     pub world: World<N>,
     pub script: Script,
     pub steps: Vec<CompiledStep<N>>,
     pub memory: Memory,
     pub start: ScriptState<N>,
+    pub passed_limits: PassedLimits,
     /// In the order of the script's.
     endings: Vec<Number<N>>,
     score: Option<Number<N>>,
@@ -71,10 +80,11 @@ impl Memory {
         let looks_back = |step: &Step| {
             matches!(step.act, Act::Roll | Act::Auto) || step.is_optional || step.formulas().any(reads_last)
         };
+        let keeps = |fact, slot| script.reads(fact) || script.reads_after_declining(slot);
         Self {
-            last: script.reads(Fact::Last),
-            last_from: script.reads(Fact::LastFrom),
-            last_removed: script.reads(Fact::LastRemoved),
+            last: keeps(Fact::Last, HERE),
+            last_from: keeps(Fact::LastFrom, FROM),
+            last_removed: keeps(Fact::LastRemoved, REMOVED),
             between_turns: script.steps_in(script.first).any(looks_back)
                 || script.judging_formulas().any(reads_last),
             passes: script.reads(Fact::Passes),
@@ -130,6 +140,7 @@ impl<const N: usize> Machine<N> {
             endings: script.endings.iter().map(|ending| compiler.number(&ending.condition.expr)).collect(),
             score: number(&script.score),
             scores: script.scores.iter().map(|(id, score)| (*id, compiler.number(&score.expr))).collect(),
+            passed_limits: PassedLimits::default(),
             repetition,
             script,
             world,
@@ -166,7 +177,7 @@ impl<const N: usize> Machine<N> {
                 } else {
                     self.engine().rules.endings.get(ending.id).applies_to(side)
                 };
-                if applies && holds(position, frame) != 0 {
+                if applies && frame.after_turn(|frame| holds(position, frame)) != 0 {
                     return Some((ending.id, side));
                 }
             }
@@ -261,7 +272,7 @@ impl<const N: usize> Machine<N> {
         match formula {
             Some(score) => Player::BOTH.map(|side| {
                 frame.side = side;
-                score(position, frame)
+                frame.after_turn(|frame| score(position, frame))
             }),
             None => self.engine().counts(&position.base.board).map(|count| count as i32),
         }

@@ -26,5 +26,6 @@ mod view;
 mod without_steps;
 
 pub use game::ScriptGame;
-pub use machine::Machine;
+pub use machine::{Machine, PassedLimits};
 pub use position::ScriptState;
+pub use steps::MAX_LOOK_AHEAD;

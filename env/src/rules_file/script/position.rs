@@ -165,7 +165,8 @@ impl<const N: usize> Position<N> {
     pub fn key(&self, side: Player, neutral: Kinds, can_take_en_passant: bool) -> u64 {
         let mut board = self.base.board;
         board.give(self.neutral(neutral), side);
-        let mut hasher = StableHasher(side.index() as u64);
+        let mut hasher = StableHasher(0);
+        hasher.write_u64(side.index() as u64);
         let sets = board.sets().chain([self.base.unmoved, self.promoted]).chain(self.marks);
         sets.flat_map(|set| set.0).for_each(|word| hasher.write_u64(word));
         hasher.write_u64(self.base.hands);

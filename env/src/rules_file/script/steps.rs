@@ -1,5 +1,7 @@
 //! The actions that a turn's steps offer.
 
+use std::sync::atomic::Ordering;
+
 use super::directions::each_bit;
 use super::frame::Frame;
 use super::machine::{CompiledStep, Machine};
@@ -11,7 +13,7 @@ use crate::rules_file::engine::{Flow, Move, MoveFilter, MoveSet, MoveType, Phase
 use crate::rules_file::rules::{Act, Kind, MAX_ACTIONS_IN_A_TURN, REMOVED, Steps};
 
 /// The look-ahead of `most` goes through this many positions for each action.
-const MAX_LOOK_AHEAD: u32 = 2000;
+pub const MAX_LOOK_AHEAD: u32 = 2000;
 
 /// Takes moves of one step, and those ends among them that must be tried to know if they are legal.
 pub type Visitor<'a, const N: usize> = dyn FnMut(&mut Frame<'_, N>, MoveSet<N>, BitBoard<N>) -> Flow + 'a;
@@ -284,6 +286,8 @@ impl<const N: usize> Machine<N> {
                 if let Some(left) = budget.checked_sub(1) {
                     *budget = left;
                     best = best.max(Some(self.best_after(&next, frame, action, judge, budget)));
+                } else {
+                    self.passed_limits.look_ahead.store(true, Ordering::Relaxed);
                 }
             });
         }

@@ -1,5 +1,7 @@
 //! From one step to the next, and from one turn to the next.
 
+use std::sync::atomic::Ordering;
+
 use super::directions::each_bit;
 use super::frame::Frame;
 use super::machine::Machine;
@@ -7,7 +9,7 @@ use super::position::{Position, ScriptState};
 use super::step_move::StepMove;
 use crate::geometry::BitBoard;
 use crate::rules_file::engine::{DoubleStep, Move, Phase};
-use crate::rules_file::rules::{Act, EndingId, Kinds, MAX_ACTIONS_IN_A_TURN};
+use crate::rules_file::rules::{Act, EndingId, Kinds, MAX_ACTIONS_IN_A_TURN, REMOVED};
 use crate::{Action, Player};
 
 /// How a turn stands.
@@ -29,6 +31,10 @@ impl<const N: usize> Machine<N> {
             self.act(position, &mut frame, played);
             self.stage_after_change(position)
         } else {
+            if position.actions > 0 {
+                frame.begin_action(position.last_from, position.last);
+                *frame.slot(REMOVED) = position.last_removed;
+            }
             let counts = self.engine().rules.endings.quiet.is_some() && position.actions == 0;
             position.base.quiet = position.base.quiet.saturating_add(counts.into());
             if position.due == 0 { Stage::Ends } else { Stage::Declined }
@@ -67,6 +73,9 @@ impl<const N: usize> Machine<N> {
         let mut autos = 0;
         loop {
             if stage == Stage::Ends || autos == MAX_ACTIONS_IN_A_TURN || self.offered(position) == 0 {
+                if stage != Stage::Ends && autos.max(position.actions) == MAX_ACTIONS_IN_A_TURN {
+                    self.passed_limits.turn_length.store(true, Ordering::Relaxed);
+                }
                 let has_goal = stage == Stage::Ends;
                 if let Some(met) = self.end_turn(position, frame, has_goal) {
                     return self.finish(position, frame, met);
@@ -125,9 +134,7 @@ impl<const N: usize> Machine<N> {
         let engine = self.engine();
         let mover = position.side();
         let base = &mut position.base;
-        if engine.counts_checks && base.checks_by(mover) < 0xF && engine.in_check(base, !mover) {
-            base.checks += 1 << (4 * mover.index());
-        }
+        engine.count_check(base);
         base.move_number = base.move_number.saturating_add(engine.counts_moves.into());
         if position.goes_again || !base.board.of(mover).has(base.en_passant.victim) {
             base.en_passant = DoubleStep::NONE;

@@ -16,6 +16,7 @@ mod parts;
 mod random_files;
 mod random_formulas;
 mod tactics;
+mod turn_ends;
 mod worked_positions;
 mod written;
 

@@ -159,14 +159,7 @@ impl Features<'_> {
             let away = pieces - rings[0];
             counts = [Some((pieces & rings[0]).len()), nearest(away), nearest(away - attacked)];
             marks = away & rings[1];
-            let mut wanted = goal.count_for(side);
-            let mut total = 0;
-            for (distance, &ring) in (0..).zip(rings) {
-                let found = (ring & pieces).len().min(wanted);
-                total += distance * found;
-                wanted -= found;
-            }
-            steps = (wanted == 0).then_some(total);
+            steps = self.evaluation.steps_to_goal(side, pieces, goal.count_for(side));
         }
         for count in counts {
             facts.one_of(count, 9);

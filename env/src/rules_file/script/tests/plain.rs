@@ -253,8 +253,8 @@ fn arithmetic(op: &Op, one: i32, other: i32) -> i32 {
         Op::Minus => one - other,
         Op::Times => one * other,
         Op::Divide | Op::Modulo if other == 0 => 0,
-        Op::Divide => one.div_euclid(other),
-        Op::Modulo => one.rem_euclid(other),
+        Op::Divide => (one as f64 / other as f64).floor() as i64,
+        Op::Modulo => one - other * (one as f64 / other as f64).floor() as i64,
         _ => unreachable!("{op:?} takes no two numbers"),
     };
     exact.clamp(i32::MIN.into(), i32::MAX.into()) as i32
