@@ -32,6 +32,7 @@ def test_planes_and_scalars_have_names():
     assert state.observation()[0, :3].all()
     assert game.plane_names[0] == "own man"
     assert "option komi >= 1" in np.array(game.scalar_names)[state.scalars() == 1]
+    assert not state.scalars()[game.scalar_names.index("option komi >= 1, and Black is to move")]
     assert game.fingerprint == Game("first-to-8", encoding=2).fingerprint != Game(LARGE).fingerprint
 
 

@@ -254,12 +254,8 @@ impl Encode for DiceChess {
         match &self.encoding_2 {
             None => write(observation.words()),
             Some(relabelling) => {
-                let has_cues = observation.wanted() > relabelling.encoding.inputs;
-                relabelling.observe(
-                    observation,
-                    if has_cues { features::PLANES } else { features::INPUT_PLANES },
-                    write,
-                );
+                let words = [features::INPUT_PLANES, features::PLANES];
+                relabelling.observe(self.mover(state), observation, words, write);
             }
         }
     }

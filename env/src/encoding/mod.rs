@@ -47,6 +47,11 @@ pub struct Encoding {
 }
 
 impl Encoding {
+    /// The planes that a network reads, which leaves out the cues.
+    pub fn input_planes(&self) -> usize {
+        (self.inputs - self.scalars) / (self.shape[1] * self.shape[2])
+    }
+
     /// An encoding whose whole observation is input and whose actions do not decompose.
     pub const fn new(version: u32, shape: [usize; 3], actions: usize) -> Self {
         Self {

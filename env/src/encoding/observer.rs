@@ -27,8 +27,8 @@ pub(crate) trait Observer {
 pub(crate) struct Namer {
     schema: Schema,
     input_planes: usize,
-    /// The scalars of the options that are set.
-    options: Vec<usize>,
+    /// For each side to move, the scalars of the options that are set.
+    options: [Vec<usize>; 2],
     /// Where the game's own scalars begin.
     first_scalar: usize,
 }
@@ -42,11 +42,18 @@ impl Namer {
             action_kinds: ["keep", "swap"].map(String::from).into_iter().chain(action_kinds).collect(),
             ..Schema::default()
         };
-        let mut options = Vec::new();
+        let [mut for_white, mut for_black] = [Vec::new(), Vec::new()];
         for (name, holds) in options::scalars(variant) {
-            options.extend(holds.then_some(schema.scalars.len()));
-            schema.scalars.push(name);
+            let first = schema.scalars.len();
+            if holds {
+                for_white.push(first);
+                for_black.extend([first, first + 1]);
+            }
+            // A network sees the board from the mover's side, and an option such as komi favours one colour.
+            let with_black = format!("{name}, and Black is to move");
+            schema.scalars.extend([name, with_black]);
         }
+        let options = [for_white, for_black];
         Self { first_scalar: schema.scalars.len(), schema, input_planes: 0, options }
     }
 
@@ -109,7 +116,7 @@ pub(crate) struct Layout {
     pub schema: Schema,
     /// For each side, the place of each cell on a plane, as that side sees the board.
     pub places: [CellMap<u16, MAX_WORDS>; 2],
-    options: Vec<usize>,
+    options: [Vec<usize>; 2],
     first_scalar: usize,
     input_planes: usize,
     shape: [usize; 3],
@@ -190,7 +197,7 @@ impl Layout {
     /// Writes the options, and gives the observer that writes a state from the side of `mover`.
     #[inline(always)]
     pub fn writer<'a, 'b>(&'a self, mover: Player, observation: &'a mut Observation<'b>) -> Writer<'a, 'b> {
-        self.options.iter().for_each(|&entry| observation.set(entry));
+        self.options[mover.index()].iter().for_each(|&entry| observation.set(entry));
         Writer {
             layout: self,
             places: &self.places[mover.index()],

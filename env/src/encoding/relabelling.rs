@@ -89,12 +89,19 @@ impl Relabelling {
         self.layout.schema.clone()
     }
 
-    /// `write` fills the game's own `words`.
-    pub fn observe(&self, observation: &mut Observation<'_>, words: usize, write: impl FnOnce(&mut [u64])) {
-        let own = &mut [0; MAX_FEATURE_WORDS][..words];
+    /// `write` fills the game's own words. `words` has their number without the cues, and with them.
+    pub fn observe(
+        &self,
+        mover: Player,
+        observation: &mut Observation<'_>,
+        words: [usize; 2],
+        write: impl FnOnce(&mut [u64]),
+    ) {
+        let has_cues = observation.wanted() > self.encoding.inputs;
+        let own = &mut [0; MAX_FEATURE_WORDS][..words[usize::from(has_cues)]];
         write(own);
         // Making a writer writes the scalars of the options.
-        self.layout.writer(Player::White, observation);
+        self.layout.writer(mover, observation);
         for (word, &bits) in own.iter().enumerate() {
             let entries =
                 BitBoard([bits]).into_iter().filter_map(|bit| self.entries[64 * word + bit.index()]);

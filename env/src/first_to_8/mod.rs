@@ -317,8 +317,11 @@ impl Encode for FirstTo8 {
     fn observe(&self, state: &State, observation: &mut Observation<'_>) {
         match &self.encoding_2 {
             None => features::write(self, state, observation.words()),
-            Some(relabelling) => relabelling
-                .observe(observation, encoding_2::WORDS, |words| encoding_2::write(self, state, words)),
+            Some(relabelling) => {
+                relabelling.observe(self.mover(state), observation, [encoding_2::WORDS; 2], |words| {
+                    encoding_2::write(self, state, words)
+                })
+            }
         }
     }
 

@@ -75,6 +75,16 @@ fn the_values_of_options_are_scalars() {
     assert_eq!(options("first-to-8"), [""; 0]);
     assert_eq!(options("first-to-8:komi=1"), ["option komi >= 0.5", "option komi >= 1"]);
     assert_eq!(options("checkers:giveaway=true"), ["option giveaway = true"]);
+    for variant in ["first-to-8:komi=0.5", "dice-chess:mode=home-row,komi=0.5", "go:komi=8"] {
+        let game = second(variant);
+        let for_black = game.position(&game.for_waiting_side(&game.start()));
+        let is_told = |position| {
+            named_features(&game, position)
+                .iter()
+                .any(|name| name.ends_with(", and Black is to move") && name.contains("komi"))
+        };
+        assert!(is_told(&for_black) && !is_told("startpos"), "{variant}");
+    }
 }
 
 #[test]
