@@ -5,11 +5,9 @@ use std::collections::HashMap;
 use evenboard_env::Game;
 use serde::{Deserialize, Serialize};
 
+use super::cells::MAX_COUNT;
 use super::cells::{OFFSETS, READERS};
 use super::{Architecture, Network, table_sizes};
-
-/// The most ranks, files or pieces that a stored layout may claim.
-const MAX_COUNT: usize = 255;
 
 /// For each row of a new tensor, the old tensor's row that stands for the same, if one does.
 type Sources = Vec<Option<usize>>;
@@ -33,7 +31,7 @@ impl Layout {
         let encoding = game.encoding();
         let mut schema = game.schema()?;
         let [_, ranks, files] = encoding.shape;
-        schema.planes.truncate((encoding.inputs - encoding.scalars) / (ranks * files));
+        schema.planes.truncate(encoding.input_planes());
         Some(Self {
             ranks,
             files,

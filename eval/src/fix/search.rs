@@ -112,8 +112,9 @@ impl<'a, G: Game> Search<'a, G> {
         let mut tunings_left = MAX_TUNINGS;
         let mut tunings_due = FIRST_TUNINGS;
         while self.confirmed().filter(|&index| self.verdict(index) == Some(Verdict::Fair)).count() < WANTED {
-            let to_tune = self.best_to_tune().filter(|_| has_time && tunings_left > 0);
-            let to_confirm = self.best_to_confirm().filter(|_| tunings_due == 0 || to_tune.is_none());
+            let to_tune = self.to_tune().first().copied().filter(|_| has_time && tunings_left > 0);
+            let to_confirm =
+                self.to_confirm().first().copied().filter(|_| tunings_due == 0 || to_tune.is_none());
             match (to_confirm, to_tune) {
                 (Some(index), _) => {
                     if !self.test(index, Test::Fresh)? {
@@ -125,8 +126,9 @@ impl<'a, G: Game> Search<'a, G> {
                     }
                 }
                 (None, Some(index)) => {
-                    has_time =
-                        self.test(index, Test::FineTuned).inspect_err(|error| self.plan_ahead(error))?;
+                    has_time = self
+                        .test(index, Test::FineTuned)
+                        .inspect_err(|error| self.plan_ahead(error, tunings_left))?;
                     tunings_left -= 1;
                     tunings_due = tunings_due.saturating_sub(1);
                 }
@@ -137,13 +139,9 @@ impl<'a, G: Game> Search<'a, G> {
     }
 
     /// A plan also lists the fine-tunings that are likely to come next, so that it has work for many machines.
-    fn plan_ahead(&self, error: &EvalError) {
+    fn plan_ahead(&self, error: &EvalError, tunings_left: usize) {
         if matches!(error, EvalError::NeedsUnits) {
-            let mut next: Vec<_> = (0..self.candidates.len())
-                .filter(|&index| !self.candidates[index].has_had(Test::FineTuned))
-                .collect();
-            next.sort_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b)));
-            for index in next.into_iter().take(FIRST_TUNINGS) {
+            for index in self.to_tune().into_iter().take(FIRST_TUNINGS.min(tunings_left)) {
                 // Asking for it is what puts it in the plan.
                 self.tester.fine_tune(&self.candidates[index].game).ok();
             }
@@ -287,17 +285,19 @@ impl<'a, G: Game> Search<'a, G> {
         candidate.change.size + candidate.reading().map_or(0.0, |reading| reading.harm(&self.base))
     }
 
-    fn cheapest(&self, is_wanted: impl Fn(&Candidate<G>) -> bool) -> Option<usize> {
-        let wanted = (0..self.candidates.len()).filter(|&index| is_wanted(&self.candidates[index]));
-        wanted.min_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b)))
+    fn cheapest_first(&self, is_wanted: impl Fn(&Candidate<G>) -> bool) -> Vec<usize> {
+        let mut wanted: Vec<_> =
+            (0..self.candidates.len()).filter(|&index| is_wanted(&self.candidates[index])).collect();
+        wanted.sort_by(|&a, &b| self.cost(a).total_cmp(&self.cost(b)));
+        wanted
     }
 
-    fn best_to_tune(&self) -> Option<usize> {
-        self.cheapest(|candidate| !candidate.has_had(Test::FineTuned))
+    fn to_tune(&self) -> Vec<usize> {
+        self.cheapest_first(|candidate| !candidate.has_had(Test::FineTuned))
     }
 
-    fn best_to_confirm(&self) -> Option<usize> {
-        self.cheapest(|candidate| match candidate.last_test {
+    fn to_confirm(&self) -> Vec<usize> {
+        self.cheapest_first(|candidate| match candidate.last_test {
             Some((Test::FineTuned, reading)) => {
                 reading.edge() <= NEAR_MARGINS * self.margin && reading.spoils(&self.base).is_none()
             }

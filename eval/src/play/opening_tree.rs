@@ -196,7 +196,6 @@ impl OpeningTree {
         self.root.back_up();
     }
 
-    /// The action to play when a bot has `chosen` one after `line`. It keeps its own unless that is refuted, so the
     /// The moves that it has found to be clearly worse than another.
     pub fn refutations(&self) -> Refutations {
         let mut refutations = Refutations::default();

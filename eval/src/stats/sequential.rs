@@ -93,25 +93,17 @@ impl Look {
         Estimate::over_pairs_with(table, games, self.alpha)
     }
 
-    /// The cheapest look that should meet the goal, or else the narrowest that `fits`. `None` if none is worth it.
-    pub fn next(
+    /// The size of the cheapest look that should meet the goal, or else the narrowest that `fits`. `None` if none is worth it.
+    pub fn next_size(
         &self,
         table: &Crosstable,
         estimate: &Estimate,
         goal: Goal,
         fits: impl Fn(RoundRobinSize) -> bool,
-    ) -> Option<Self> {
+    ) -> Option<RoundRobinSize> {
         let aim = AIMS.get(self.number)?;
-        let next = |size| Self {
-            size,
-            number: self.number + 1,
-            earlier_games: self.earlier_games + self.size.games(),
-            ..*self
-        };
         if table.bots < 3 {
-            return Some(RoundRobinSize { bots: 2 * self.size.bots, ..self.size })
-                .filter(|&size| fits(size))
-                .map(next);
+            return Some(RoundRobinSize { bots: 2 * self.size.bots, ..self.size }).filter(|&size| fits(size));
         }
         let mut options = self.options(table, estimate);
         options.retain(|&(size, width)| width <= LEAST_GAIN * estimate.half_width() && fits(size));
@@ -122,7 +114,11 @@ impl Look {
         let narrowest = options.iter().map(|&(_, width)| width).fold(f64::INFINITY, f64::min);
         // The last tenth of what can be gained would cost more than all the rest.
         let wanted = (aim * goal.half_width(estimate.score)).max(narrowest / LEAST_GAIN.sqrt());
-        self.cheapest(&options, wanted).map(next)
+        self.cheapest(&options, wanted)
+    }
+
+    pub fn followed_by(&self, size: RoundRobinSize) -> Self {
+        Self { size, number: self.number + 1, earlier_games: self.earlier_games + self.size.games(), ..*self }
     }
 
     /// The size that should halve the interval, and its further cost as a multiple of all so far.

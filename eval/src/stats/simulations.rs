@@ -87,7 +87,11 @@ impl World {
         loop {
             let (table, games) = bots.round(look.size, rng);
             let estimate = look.estimate(&table, games);
-            match (!goal.is_met(&estimate)).then(|| look.next(&table, &estimate, goal, fits)).flatten() {
+            match (!goal.is_met(&estimate))
+                .then(|| look.next_size(&table, &estimate, goal, fits))
+                .flatten()
+                .map(|size| look.followed_by(size))
+            {
                 Some(next) => look = next,
                 None => return estimate,
             }

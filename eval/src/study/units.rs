@@ -32,7 +32,8 @@ pub(crate) fn plan(cells: &[CellSpec], study: &Path, base: &Path) -> Result<Vec<
         units.extend(Planner { spec, study, name: spec.name_in(study) }.units(base)?);
     }
     let inputs = study.join(INPUTS_FOLDER);
-    for PlannedUnit { name, spec } in units.iter().filter(|_| inputs.exists()) {
+    let may_train = |unit: &&PlannedUnit| !matches!(unit.spec.unit, Some(Unit::Batch { .. }));
+    for PlannedUnit { name, spec } in units.iter().filter(|_| inputs.exists()).filter(may_train) {
         let _lock = spec.claim(&study.join(name))?;
         store::copy(&inputs, &study.join(name).join(INPUTS_FOLDER))?;
     }

@@ -117,17 +117,17 @@ impl StudyRequest {
         let mut settings = Settings::for_game(&game);
         settings.method.max_minutes = max_minutes.unwrap_or(settings.method.max_minutes);
         let mut config = Config::defaults(&game, Purpose::Study, catalogue)?;
-        let mut asked = config.clone();
-        if let Some(mut file) = file.clone() {
-            settings.clone().take_from(&mut file)?;
-            asked.overlay(&file)?;
+        let usual_budget = config.budget();
+        if let Some(mut rest) = file.clone() {
+            settings.clone().take_from(&mut rest)?;
+            config.overlay(&rest)?;
         }
+        let mut asked = config.clone();
         self.changes.apply(&mut asked, Some(&mut settings.clone()))?;
         // This comes before the keys that were given, so that one of them can still switch it on.
-        settings.method.train_further = asked.budget() == config.budget() && self.changes.budget.is_none();
+        settings.method.train_further = asked.budget() == usual_budget && self.changes.budget.is_none();
         if let Some(mut file) = file {
             settings.take_from(&mut file)?;
-            config.overlay(&file)?;
         }
         self.adjusted(config, settings, catalogue)
     }

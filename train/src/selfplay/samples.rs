@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 
-use evenboard_agent::plumbing::cells::CellShape;
+use evenboard_agent::plumbing::cells::{CellInputs, CellShape};
 use evenboard_agent::plumbing::{Architecture, PolicyRows};
 use evenboard_env::{Action, Feature, Game, Player};
 use foldhash::quality::FixedState;
@@ -78,11 +78,7 @@ impl<'a, G: Game> Encoder<'a, G> {
             if views == MAX_VIEWS {
                 break;
             }
-            let image = match symmetry {
-                Some(symmetry) => game.map_state(state, symmetry),
-                None => Some(state.clone()),
-            };
-            let Some(image) = image else { continue };
+            let Some(image) = image_of(game, state, symmetry) else { continue };
             match self.policy_rows {
                 Some(_) => game.input_features(&image, &mut self.view_features),
                 None => game.features(&image, &mut self.view_features),
@@ -127,25 +123,19 @@ fn owners<G: Game>(
     side: Player,
     symmetry: Option<usize>,
 ) -> Vec<i8> {
-    let mut owners = vec![0; cells.area()];
-    let Some(mut image) =
-        symmetry.map_or_else(|| Some(state.clone()), |symmetry| game.map_state(state, symmetry))
-    else {
-        return owners;
-    };
+    let Some(mut image) = image_of(game, state, symmetry) else { return vec![0; cells.area()] };
     if game.mover(&image) != side {
         image = game.for_waiting_side(&image);
     }
     let mut features = Vec::new();
     game.input_features(&image, &mut features);
-    for entry in features.into_iter().filter_map(|feature| usize::from(feature).checked_sub(cells.scalars)) {
-        match entry / cells.area() / cells.pieces {
-            0 => owners[entry % cells.area()] = 1,
-            1 => owners[entry % cells.area()] = -1,
-            _ => break,
-        }
-    }
-    owners
+    let mut inputs = CellInputs::new(cells);
+    inputs.read(&features);
+    inputs.owners()
+}
+
+fn image_of<G: Game>(game: &G, state: &G::State, symmetry: Option<usize>) -> Option<G::State> {
+    symmetry.map_or_else(|| Some(state.clone()), |symmetry| game.map_state(state, symmetry))
 }
 
 /// Every symmetry, with `None` for the identity. Where they are too many to keep, each position begins at another.

@@ -54,6 +54,14 @@ impl CellInputs {
         }
     }
 
+    /// For each place, 1 if the mover has a piece there, -1 if the opponent has, and otherwise 0.
+    pub fn owners(&self) -> Vec<i8> {
+        self.spots
+            .iter()
+            .map(|&spot| i8::from(self.codes[spot] == OWN) - i8::from(self.codes[spot] == ENEMY))
+            .collect()
+    }
+
     /// The `features` must be in order.
     #[inline(always)]
     pub fn read(&mut self, features: &[Feature]) {

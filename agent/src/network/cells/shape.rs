@@ -19,7 +19,7 @@ pub(crate) const OFFSETS: usize = (2 * MAX_OFFSET + 1).pow(2);
 const MAX_CHANNELS: usize = 512;
 const MAX_BLOCKS: usize = 64;
 /// The most ranks, files, pieces or kinds of action. A part of an action fits a byte.
-const MAX_COUNT: usize = 255;
+pub(crate) const MAX_COUNT: usize = 255;
 
 /// All that the cell branch needs to know. A bot file holds it as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +122,7 @@ impl CellShape {
             files,
             gaps: (0..ranks * files).filter(|place| !cells.contains(place)).collect(),
             scalars: encoding.scalars,
-            planes: (encoding.inputs - encoding.scalars) / (ranks * files),
+            planes: encoding.input_planes(),
             pieces: parts.pieces,
             kinds: parts.kinds,
         };

@@ -1,36 +1,38 @@
 //! What the games were like.
 
+use evenboard_env::Player;
 use evenboard_support::words::{counted, percent};
 use maud::{Markup, html};
 
 use super::charts::histogram;
 use super::elements::{panel, table};
 use super::intervals::{Row, white_scores};
+use crate::explain::Names;
 use crate::{Lengths, Profile, Verdict};
 
 const FIRST_MOVES_SHOWN: usize = 8;
 
-pub(super) fn games(profile: &Profile) -> Markup {
+pub(super) fn games(profile: &Profile, names: &Names) -> Markup {
     html! {
-        (results(profile))
+        (results(profile, names))
         (tiles(profile))
         div.charts {
             (panel("Length", "Games by actions, rolls included.", histogram(&profile.lengths)))
-            (panel("Endings", "The rule that ended each game.", endings(profile)))
+            (panel("Endings", "The rule that ended each game.", endings(profile, names)))
             (panel("Special rules", "How often each came into play.", special_rules(profile)))
         }
     }
 }
 
-fn results(profile: &Profile) -> Markup {
+fn results(profile: &Profile, names: &Names) -> Markup {
     let parts = [
-        ("black", "Black wins", profile.black),
-        ("unclear", "draws", profile.draws),
-        ("white", "White wins", profile.white),
+        ("black", format!("won by {}", names.side(Player::Black)), profile.black),
+        ("unclear", "drawn".to_owned(), profile.draws),
+        ("white", format!("won by {}", names.white()), profile.white),
     ];
     html! {
         div.results aria-hidden="true" {
-            @for (class, _, games) in parts { i class=(class) style={ "flex:" (games) } {} }
+            @for (class, _, games) in &parts { i class=(class) style={ "flex:" (games) } {} }
         }
         div.legend {
             @for (class, name, games) in parts {
@@ -54,12 +56,12 @@ fn tiles(profile: &Profile) -> Markup {
     }
 }
 
-fn endings(profile: &Profile) -> Markup {
+fn endings(profile: &Profile, names: &Names) -> Markup {
     let rows = profile.endings.iter().map(|end| {
         let [white, draws, black] = [end.white, end.draws, end.black].map(|games| games.to_string());
         [end.ending.replace('-', " "), percent(end.share), white, draws, black]
     });
-    table(["", "share", "White", "draw", "Black"], rows)
+    table(["", "share", names.white(), "draw", names.side(Player::Black)], rows)
 }
 
 fn special_rules(profile: &Profile) -> Markup {

@@ -34,7 +34,7 @@ pub(crate) fn run_page(
         }
         (section("How it learned", "Each chart runs over the self-play games.", curves))
         @if let Some(level) = balance.levels.last() {
-            @let games = html! { (games(&level.profile)) (first_moves(&level.profile, balance.margin)) };
+            @let games = html! { (games(&level.profile, &Names::default())) (first_moves(&level.profile, balance.margin)) };
             (section("What its games are like", "The finished bot against itself.", games))
         }
         @if let Ok(config) = read_text(&folder.join("config.toml"), MAX_CONFIG_BYTES) {

@@ -38,7 +38,7 @@ pub(crate) fn study_page<G: Game>(folder: &Path, base: &G, report: &StudyReport,
             summary { "The statistics" }
             (section("How sure are we?", "", bullets(&answers.sure)))
             @if has_changes { (effects(findings)) }
-            (section("The checks on the rules as they are", "", checks(folder, &findings.variants[0], &findings.settings)))
+            (section("The checks on the rules as they are", "", checks(folder, &findings.variants[0], names, &findings.settings)))
             (section("The other measurements", "", others))
             @if let Some(explanation) = &explanation { (notes(explanation)) }
             (method(findings, recipe))

@@ -24,11 +24,11 @@ pub(super) fn evidence(
     html! {
         p { (judged.basis(names).join(" ")) }
         (warnings(&doubts, false))
-        (checks(study_folder, judged, settings))
+        (checks(study_folder, judged, names, settings))
     }
 }
 
-pub(super) fn checks(study_folder: &Path, judged: &Judgement, settings: &Settings) -> Markup {
+pub(super) fn checks(study_folder: &Path, judged: &Judgement, names: &Names, settings: &Settings) -> Markup {
     let measured = &judged.measurement;
     html! {
         @if let Some(proof) = measured.proof.as_ref().filter(|proof| !proof.best.is_empty()) {
@@ -36,14 +36,14 @@ pub(super) fn checks(study_folder: &Path, judged: &Judgement, settings: &Setting
         }
         (trends(&measured.trends))
         @if let Some(shares) = measured.variance_shares { (variance_sources(shares)) }
-        (ladder(&measured.ladder, settings.margin))
+        (ladder(&measured.ladder, names, settings.margin))
         @if let Some(diagnostics) = &measured.diagnostics {
-            (other_estimates(measured, diagnostics, settings))
+            (other_estimates(measured, diagnostics, names, settings))
             (skill(diagnostics, &settings.method.reference))
-            (crosstable(&diagnostics.bots))
+            (crosstable(&diagnostics.bots, names))
         }
         @if let Some(profile) = &measured.profile {
-            (panel("The games", "Those that the score comes from.", games(profile)))
+            (panel("The games", "Those that the score comes from.", games(profile, names)))
         }
         @if let Some(diagnostics) = &measured.diagnostics {
             (curves(&study_folder.join(&judged.cell), &diagnostics.bots))
@@ -68,7 +68,7 @@ fn variance_sources(shares: VarianceShares) -> Markup {
     )
 }
 
-fn ladder(rungs: &[Rung], margin: f64) -> Markup {
+fn ladder(rungs: &[Rung], names: &Names, margin: f64) -> Markup {
     let row = |rung: &Rung| {
         let label = html! {
             (rung.level)
@@ -78,7 +78,10 @@ fn ladder(rungs: &[Rung], margin: f64) -> Markup {
     };
     panel(
         "The skill ladder",
-        "White's score from random play upward; sims=1 is the raw network. An edge that grows with skill is in the rules.",
+        &format!(
+            "The score for {} from random play upward; sims=1 is the raw network. An edge that grows with skill is in the rules.",
+            names.white()
+        ),
         white_scores(&rungs.iter().map(row).collect::<Vec<_>>(), margin),
     )
 }
@@ -87,7 +90,12 @@ fn white_row(label: Markup, estimate: &Estimate, margin: f64) -> Row {
     Row::score(label, estimate.score, estimate.interval, Verdict::of(estimate.interval, margin))
 }
 
-fn other_estimates(measured: &Measurement, diagnostics: &Diagnostics, settings: &Settings) -> Markup {
+fn other_estimates(
+    measured: &Measurement,
+    diagnostics: &Diagnostics,
+    names: &Names,
+    settings: &Settings,
+) -> Markup {
     let margin = settings.margin;
     let mut rows = vec![white_row(html! { "each bot against itself" }, &diagnostics.self_play, margin)];
     if let Some(Adjusted { score, interval, .. }) = measured.adjusted {
@@ -100,7 +108,10 @@ fn other_estimates(measured: &Measurement, diagnostics: &Diagnostics, settings: 
     }
     panel(
         "Other ways to ask",
-        "White's score in other kinds of game. Self-play and random openings mislead more easily than the verdict's games.",
+        &format!(
+            "The score for {} in other kinds of game. Self-play and random openings mislead more easily than the verdict's games.",
+            names.white()
+        ),
         white_scores(&rows, margin),
     )
 }
@@ -118,10 +129,11 @@ fn skill(diagnostics: &Diagnostics, reference: &str) -> Markup {
     )
 }
 
-fn crosstable(bots: &[StudyBot]) -> Markup {
+fn crosstable(bots: &[StudyBot], names: &Names) -> Markup {
     let note = format!(
-        "White's score, with White down the side and Black along the top. Self-play, in brackets, is not part of the \
+        "The score for {}, whose bots stand down the side. Self-play, in brackets, is not part of the \
          headline. The bots vary their play among moves within {} of their best.",
+        names.white(),
         percent(bots.first().map_or(0.0, |bot| bot.tolerance))
     );
     let cell = |score: f64, is_self_play: bool| {

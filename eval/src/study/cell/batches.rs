@@ -122,10 +122,11 @@ impl<G: Game> Cell<'_, G> {
     /// A unit of a plan leaves a large round robin to other units, and counts their games once they are there.
     pub(super) fn round_robin(&self, meeting: &Meeting, runs: &TrainedRuns) -> Result<RoundRobin, EvalError> {
         let team = self.team(&runs.late, meeting.sims)?;
-        if self.spec.unit.is_none() || meeting.batches() == 1 {
+        let is_played = meeting.missing_batches(self.folder).is_empty();
+        if !is_played && (self.spec.unit.is_none() || meeting.batches() == 1) {
             return RoundRobin::of(self.game, &team, |count| self.meet(meeting, &team, None, count));
         }
-        if !meeting.missing_batches(self.folder).is_empty() {
+        if !is_played {
             // Whatever batches are there have been counted, or are for other games.
             Wanted::forget_in(self.folder)?;
             return Err(self.stop_for(Wanted::Games(Box::new(meeting.clone()))));

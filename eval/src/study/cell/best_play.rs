@@ -118,7 +118,9 @@ impl<G: Game> Ascent<'_, G> {
             let next_seconds = LEVEL_GROWTH * (seconds_before - cell.steps.seconds_left());
             let could_be_plainer =
                 self.has_one_result && !is_plain([&self.below.1, &sample.round_robin.profile]);
-            let wants_next = could_be_plainer && next_seconds <= cell.steps.seconds_left();
+            let has_time = || next_seconds <= cell.steps.seconds_left();
+            let wants_next = could_be_plainer
+                && cell.by_the_clock(&format!("{}-climbs", level.name), &sample, has_time)?;
             if !(may_climb && (wants_next || self.open_question(&sample).is_some())) {
                 let goal = method.goal().map_or(Goal::Verdict { margin: self.margin }, Goal::HalfWidth);
                 let narrowed = cell.narrow(level, &mut sample, goal);

@@ -2,6 +2,8 @@
 
 use evenboard_env::Game;
 use evenboard_support::words::{percent, percent_range};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::batches::Meeting;
@@ -97,12 +99,24 @@ impl<G: Game> Cell<'_, G> {
                 let training = bot_seconds * bots.div_ceil(parallel_runs(bots)) as f64;
                 training + sample.seconds * next.games() as f64 / size.games() as f64 <= seconds_left
             };
-            let Some(look) = sample.look.next(&sample.round_robin.table, &sample.estimate, goal, fits) else {
-                break;
-            };
+            let choose = || sample.look.next_size(&sample.round_robin.table, &sample.estimate, goal, fits);
+            let name = format!("{}-{}-next", level.name, sample.look.number + 1);
+            let Some(size) = self.by_the_clock(&name, sample, choose)? else { break };
+            let look = sample.look.followed_by(size);
             *sample = self.sample(level, look, self.runs(level.stage, look.size.bots)?)?;
         }
         Ok(())
+    }
+
+    /// Keeps a choice that depends on the time left, so that it is the same when the steps are passed through again.
+    pub fn by_the_clock<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        sample: &Sample,
+        choose: impl FnOnce() -> T,
+    ) -> Result<T, EvalError> {
+        let subject = json!([sample.estimate, self.spec.method, self.spec.margin]);
+        self.steps.stored_beside(name, subject, || Ok(choose()))
     }
 
     fn sample(&self, level: Level, look: Look, runs: TrainedRuns) -> Result<Sample, EvalError> {

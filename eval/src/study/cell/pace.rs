@@ -1,11 +1,14 @@
 //! Gives a slow game fewer games at each level, so that a study reaches its verdict within the limit of time.
 
+use std::time::Instant;
+
 use evenboard_env::Game;
 use serde_json::json;
 
 use super::context::Cell;
 use super::levels::LEAST_PAIRING_GAMES;
 use super::round_robin::{Fixtures, pairings};
+use super::runs::TrainedRuns;
 use crate::EvalError;
 use crate::stats::RoundRobinSize;
 use crate::study::{Decide, Method};
@@ -32,26 +35,21 @@ impl<G: Game> Cell<'_, G> {
         if method.decide == Decide::Nothing {
             return Ok(method.clone());
         }
-        let size = fitting(method.size(), self.game_seconds()?, method.max_minutes);
-        Ok(Method { pairing_games: size.pairing_games, ..method.clone() })
+        let runs = self.runs(0, method.seeds)?;
+        let fit = || Ok(fitting(method.size(), self.game_seconds(&runs)?, method.max_minutes).pairing_games);
+        // It stays when the study is given more time, so that its games are not played again.
+        let (pairing_games, _) = self.steps.stored("pace", json!(runs.hashes()), fit)?;
+        Ok(Method { pairing_games, ..method.clone() })
     }
 
     /// What a game between ordinary players adds to the time of a round robin.
-    fn game_seconds(&self) -> Result<f64, EvalError> {
-        let method = &self.spec.method;
-        let runs = self.runs(0, method.seeds)?;
-        let team = self.team(&runs.late[..2], method.sims)?;
-        let size = RoundRobinSize {
-            bots: 2,
-            pairing_games: (TIMED_GAMES_A_THREAD * rayon::current_num_threads()) as u64,
-        };
-        let schedule = self.schedule("pace", 0, size.pairing_games);
-        let play = || {
-            Fixtures::new([&team, &team], &pairings(2)).play(self.game, schedule, |_, _| {})?;
-            Ok(size.games())
-        };
-        let (games, seconds) = self.steps.stored("pace", json!(runs.hashes()), play)?;
-        Ok(seconds / games as f64)
+    fn game_seconds(&self, runs: &TrainedRuns) -> Result<f64, EvalError> {
+        let team = self.team(&runs.late[..2], self.spec.method.sims)?;
+        let pairing_games = (TIMED_GAMES_A_THREAD * rayon::current_num_threads()) as u64;
+        let schedule = self.schedule("pace", 0, pairing_games);
+        let began = Instant::now();
+        Fixtures::new([&team, &team], &pairings(2)).play(self.game, schedule, |_, _| {})?;
+        Ok(began.elapsed().as_secs_f64() / RoundRobinSize { bots: 2, pairing_games }.games() as f64)
     }
 }
 

@@ -121,6 +121,9 @@ impl<G: Game> Cell<'_, G> {
         if missing.is_empty() {
             return Ok(());
         }
+        if self.is_stopped() {
+            return Err(EvalError::Stopped);
+        }
         if let Some(Unit::Games { .. }) = self.spec.unit {
             return Err(self.stop_for(Wanted::Bots { stage, count }));
         }
