@@ -53,7 +53,7 @@ test-browser: test-build wasm $(NODE_TOOLS)
 
 lint: libtorch $(VENV)/installed $(NODE_TOOLS) ## Check formatting, lints and types
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --features evenboard-fuzz/libfuzzer --locked -- -D warnings
+	cargo clippy --workspace --all-targets --features evenboard-fuzz/harness --locked -- -D warnings
 	cargo clippy --workspace --exclude evenboard-fuzz --exclude pig --exclude twelve --no-default-features --locked -- -D warnings
 	$(VENV)/bin/python scripts/check_packages.py
 	$(VENV)/bin/ruff format --check

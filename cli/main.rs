@@ -1,5 +1,14 @@
 //! The `evenboard` command.
 
-fn main() -> std::process::ExitCode {
-    evenboard::run_built_in(std::env::args_os().collect()).into()
+use std::io::Write;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let status = evenboard::run_built_in(std::env::args_os().collect());
+    std::io::stdout().flush().ok();
+    // All work is saved by now, and libtorch's destructors would take a tenth of a second.
+    #[cfg(all(unix, feature = "train"))]
+    signal_hook::low_level::exit(status.into());
+    #[cfg(not(all(unix, feature = "train")))]
+    status.into()
 }

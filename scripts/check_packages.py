@@ -41,11 +41,11 @@ def main() -> None:
     cargo("package", "--quiet", "--no-verify", "--allow-dirty", "--exclude-lockfile", *selection)
 
     # `make lint` has just run the same command, so nothing is compiled again.
-    lint = ["clippy", "--quiet", "--no-default-features", "--locked", "--message-format=json"]
+    lint = ["clippy", "--quiet", "--workspace", "--all-targets", "--features=evenboard-fuzz/harness"]
     libraries = {
         message["package_id"]: message
-        for message in cargo(*lint, "--", "-D", "warnings")
-        if message["reason"] == "compiler-artifact" and message["target"]["kind"] == ["lib"]
+        for message in cargo(*lint, "--locked", "--message-format=json", "--", "-D", "warnings")
+        if message["reason"] == "compiler-artifact" and message["target"]["kind"] == ["lib"] and not message["profile"]["test"]
     }
     faults = []
     for identity, package in published.items():

@@ -20,6 +20,7 @@ __all__ = [
     "State",
     "analyze",
     "balance",
+    "crc32c",
     "explain",
     "fix",
     "games",

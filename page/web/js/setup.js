@@ -43,7 +43,8 @@ export class Setup {
    * @param {Session} session
    */
   open(session) {
-    fill(byId("games"), ...this.catalogue.games.map((listing) => this.#card(listing)));
+    if (byId("games").childElementCount === 0)
+      fill(byId("games"), ...this.catalogue.games.map((listing) => this.#card(listing)));
     byId("games").hidden = this.catalogue.games.length === 1;
     const { listing, changes } = lookUp(this.catalogue, session.rules.variant);
     const agents = this.#seats.map(({ side }) => (session.seat(side) ? session.names[side] : undefined));

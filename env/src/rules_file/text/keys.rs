@@ -1,5 +1,7 @@
 //! Every key of a rules file: its values, its default and its help.
 
+use std::sync::LazyLock;
+
 use evenboard_support::names::{closest, expected};
 
 use crate::OptionKind::{self, Choice, Flag, Halves, Integer, Position, Text};
@@ -156,7 +158,21 @@ fn home_of(name: &str) -> Option<String> {
 impl Key {
     /// The key that a dotted path is a case of.
     pub fn at(path: &str) -> Result<&'static Self, String> {
+        static PATTERNS: LazyLock<Vec<Vec<&str>>> =
+            LazyLock::new(|| KEYS.iter().map(|key| key.path.split('.').collect()).collect());
         let parts: Vec<_> = path.split('.').collect();
+        let fits = |pattern: &Vec<&str>| {
+            pattern.len() == parts.len()
+                && pattern.iter().zip(&parts).all(|(name, part)| name == part || *name == "*")
+        };
+        PATTERNS
+            .iter()
+            .position(fits)
+            .map(|place| &KEYS[place])
+            .ok_or_else(|| Self::why_unknown(path, &parts))
+    }
+
+    fn why_unknown(path: &str, parts: &[&str]) -> String {
         let mut near: Vec<_> = KEYS.iter().collect();
         for (depth, part) in parts.iter().enumerate() {
             let name = |key: &Self| key.path.split('.').nth(depth);
@@ -174,22 +190,19 @@ impl Key {
                     _ => format!("[{table}] has no key `{part}`{}", expected(part, names)),
                 };
                 let elsewhere = home_of(part).map(|home| format!("; a key `{part}` belongs {home}"));
-                return Err(reason + &elsewhere.unwrap_or_default());
+                return reason + &elsewhere.unwrap_or_default();
             }
         }
-        let exact = near.iter().find(|key| key.path.split('.').count() == parts.len());
-        exact.copied().ok_or_else(|| {
-            if let [table, key] = parts[..]
-                && Self::at(&format!("{table}.name.{key}")).is_ok()
-            {
-                return format!("`{key}` needs a table with a name of your choice, as [{table}.NAME]");
-            }
-            let inner = near[0].path.split('.').skip(parts.len()).collect::<Vec<_>>().join(".");
-            format!(
-                "is a table: give its keys, such as `{path}.{}`, or `false` to remove it",
-                inner.replace('*', "NAME")
-            )
-        })
+        if let [table, key] = parts[..]
+            && Self::at(&format!("{table}.name.{key}")).is_ok()
+        {
+            return format!("`{key}` needs a table with a name of your choice, as [{table}.NAME]");
+        }
+        let inner = near[0].path.split('.').skip(parts.len()).collect::<Vec<_>>().join(".");
+        format!(
+            "is a table: give its keys, such as `{path}.{}`, or `false` to remove it",
+            inner.replace('*', "NAME")
+        )
     }
 
     /// The keys that may have been meant by a path whose last name is unknown, with `*` for any name.

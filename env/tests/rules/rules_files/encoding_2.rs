@@ -77,7 +77,7 @@ fn the_values_of_options_are_scalars() {
     assert_eq!(options("checkers:giveaway=true"), ["option giveaway = true"]);
     for variant in ["first-to-8:komi=0.5", "dice-chess:mode=home-row,komi=0.5", "go:komi=8"] {
         let game = second(variant);
-        let for_black = game.position(&game.for_waiting_side(&game.start()));
+        let for_black = game.position(&game.after(&game.start(), game.actions(&game.start())[0]));
         let is_told = |position| {
             named_features(&game, position)
                 .iter()

@@ -92,7 +92,9 @@ impl Writer {
              endings.length = {{ count = 12, result = 'count' }}\nendings.no-move.result = 'pass'\nturn.place.next = 'second'\nturn.place.first = true\n"
         );
         let touched = [('C', "here"), ('C', "from"), ('C', "removed"), ('C', "converted")];
-        text += &self.fill("count.score = 'N'\nendings.goal.if = 'turn > 6 and T'\n", 2, &[]);
+        let judging = self.fill("count.score = 'N'\nendings.goal.if = 'turn > 6 and T'\n", 2, &[]);
+        // Those two are gone when a turn is judged.
+        text += &judging.replace("actions", "passes").replace("die", "repeats");
         text += &self.fill("turn.place.then = 'E'\n", 2, &touched);
         for name in ["first", "second"] {
             let act = self.pick(&[
