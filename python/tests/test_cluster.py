@@ -15,7 +15,7 @@ from ray_cluster import is_running, two_nodes, wait_for
 
 # One variant, whose two bots can train at once.
 STUDY = [SMALL, "--seeds", "2", "--games", "100", "--no-solve"]
-STUDY += ["--set", "study.pairing_games=10", "--set", "study.sims=4"]
+STUDY += ["--set", "study.pairing_games=10", "--set", "study.sims=4", "--set", "monitor.checks=0"]
 
 
 @pytest.fixture(scope="module")
@@ -125,6 +125,17 @@ def test_nodes_need_neither_the_package_nor_the_rules_file(start, cli, tmp_path)
     expected = cli("study", tmp_path / "tiny.toml", *design, "--out", tmp_path / "local")
     assert findings["variant"].startswith("tiny@")
     assert findings | {"folder": None} == expected | {"folder": None}
+
+
+def test_a_fix_and_its_batches_of_games_equal_the_local_ones(start, cli, tmp_path):
+    keys = ["study.pairing_games=400", "study.sims=1", "monitor.checks=0", "network.layers=[16]"]
+    fix = ["connect-four:width=3,height=3", "--seeds", 2, "--games", 10, *(f"--set={key}" for key in keys)]
+    driver = start("--fix", study=fix)
+    _, log = driver.communicate(timeout=300)
+    assert driver.returncode == 0, log
+    assert "+batch-2 done" in log
+    cli("fix", *fix, "--out", tmp_path / "local")
+    assert (tmp_path / "study/fix.json").read_text() == (tmp_path / "local/fix.json").read_text()
 
 
 def test_a_resumed_cell_keeps_its_bots(start, local, tmp_path):

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::studying::PROVEN;
 use crate::studying::with_tiny_study;
 use crate::{Sandbox, number};
 
@@ -13,7 +14,7 @@ pub fn answer(study: &Value, question: &str) -> String {
 
 #[test]
 fn a_lopsided_variant_is_not_called_the_fairest() {
-    let study = Sandbox::new().json(&format!("study {BOARD} --vary komi=4 --games 20"));
+    let study = Sandbox::new().json(&format!("study {BOARD} --vary komi=4 {PROVEN}"));
     let change = answer(&study, "change");
     assert_eq!(study["fairest"]["recommended"], false);
     assert!(change.starts_with("None of the variants"), "{change}");

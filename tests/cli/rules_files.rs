@@ -5,6 +5,7 @@ use std::fs;
 use evenboard_eval::Record;
 
 use crate::Sandbox;
+use crate::studying::PROVEN;
 
 const SMALL: &str = "name = 'small'\nextends = 'breakthrough'\nboard = { width = 3, height = 5 }\n";
 const TRAIN: &str = "--games 60 --balance-games 2 --out run";
@@ -143,7 +144,7 @@ fn the_pie_rule_turns_a_win_for_the_first_player_over() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("solve hexapawn:width=4,height=4")["result"], "white");
     assert_eq!(sandbox.json("solve hexapawn:width=4,height=4,pie=true")["result"], "black");
-    sandbox.text(&format!("train first-to-8:pie=true {TRAIN}"));
+    sandbox.text(&format!("train first-to-8:pie=true {TRAIN} --set monitor.checks=0"));
     sandbox.refuses("match first-to-8 run/final.bot random", "the pie rule");
 }
 
@@ -194,7 +195,7 @@ fn the_pie_rule_is_said_back_and_names_the_players_when_black_is_first() {
 fn a_studys_command_to_play_needs_no_rules_file() {
     let sandbox = with_file(SMALL);
     let measured = sandbox.text(&format!("study small.toml:width=4 {STUDY}"));
-    let proven = sandbox.text("study small.toml:width=2 --out proof --games 20");
+    let proven = sandbox.text(&format!("study small.toml:width=2 --out proof {PROVEN}"));
     fs::remove_file(sandbox.path("small.toml")).unwrap();
     for (text, folder, action) in [(measured, "study/", "d2d3"), (proven, "proof/", "b2b3")] {
         let command = text.lines().find_map(|line| line.strip_prefix("Play it: evenboard ")).unwrap();

@@ -1,12 +1,20 @@
+use std::collections::HashSet;
 use std::fs;
 use std::process::Stdio;
 use std::time::Duration;
 
+use evenboard_eval::study::CellSpec;
+use evenboard_train::Run;
+use evenboard_train::plumbing::{Frontend, compute_unit};
 use serde_json::{Value, json};
 
 use crate::Sandbox;
 
 const BOARD: &str = "first-to-8:width=3,height=4,rows=1";
+
+/// For a study whose verdicts are proven, so that its bots hardly matter.
+pub const PROVEN: &str =
+    "--games 20 --set network.layers=[16] --set study.sims=4 --set study.pairing_games=12";
 
 /// A sandbox with `tiny.toml`, a study that takes a moment.
 pub fn with_tiny_study() -> Sandbox {
@@ -43,20 +51,37 @@ pub fn kill_until_done(sandbox: &Sandbox, line: &str) {
     }
 }
 
-/// Computes each cell of the study in `spread` in another folder, as a cluster would. Gives each plan's size.
+/// Computes each unit of the study in `spread` in another folder, as a cluster would. Gives each plan's size.
+///
+/// The first unit of each kind goes through the command. The others are spared the time that it takes to start.
 pub fn compute_elsewhere(sandbox: &Sandbox, line: &str) -> Vec<usize> {
-    let compute = |cell: &Value| {
-        let (home, elsewhere) =
-            (sandbox.path("spread").join(cell["name"].as_str().unwrap()), sandbox.path("elsewhere"));
+    let mut kinds = HashSet::new();
+    let mut compute = |unit: &Value| {
+        let home = sandbox.path("spread").join(unit["name"].as_str().unwrap());
+        let elsewhere = sandbox.path("elsewhere");
         if home.exists() {
             fs::rename(&home, &elsewhere).unwrap();
         }
-        fs::write(sandbox.path("spec.json"), cell["spec"].to_string()).unwrap();
-        sandbox.text("study-cell spec.json --out elsewhere");
+        sandbox.write("spec.json", unit["spec"].to_string());
+        if kinds.insert(unit["spec"]["unit"].as_object().unwrap().keys().next().cloned()) {
+            sandbox.text("study-cell spec.json --out elsewhere");
+        } else {
+            let spec = CellSpec::load(&sandbox.path("spec.json")).unwrap();
+            compute_unit(&spec, &elsewhere, &evenboard::catalogue(), &Silent).unwrap();
+        }
         fs::rename(elsewhere, home).unwrap();
     };
-    let plan = || sandbox.json(&format!("{line} --plan")).as_array().unwrap().iter().map(compute).count();
-    std::iter::repeat_with(plan).take_while(|&cells| cells > 0).collect()
+    let plan =
+        || sandbox.json(&format!("{line} --plan")).as_array().unwrap().iter().map(&mut compute).count();
+    std::iter::repeat_with(plan).take_while(|&units| units > 0).collect()
+}
+
+struct Silent;
+
+impl Frontend for Silent {
+    fn note(&self, _: &str) {}
+
+    fn watch_run(&self, _: Option<&str>, _: &mut Run) {}
 }
 
 #[test]
@@ -66,10 +91,7 @@ fn a_study_is_the_same_however_it_is_computed() {
     assert!(sandbox.path("alone").join(alone["fairest"]["bot"].as_str().unwrap()).is_file());
     let stages = [&alone["variants"][0], &alone["variants"][1], &alone["fairest"]["confirmation"]];
     let bots = stages.iter().flat_map(|stage| stage["diagnostics"]["bots"].as_array().unwrap());
-    assert_eq!(
-        bots.map(|bot| bot["hash"].as_str().unwrap()).collect::<std::collections::HashSet<_>>().len(),
-        9
-    );
+    assert_eq!(bots.map(|bot| bot["hash"].as_str().unwrap()).collect::<HashSet<_>>().len(), 9);
 
     kill_until_done(&sandbox, "study tiny.toml --out killed --resume --threads 4");
     assert!(results(&sandbox, "killed") == results(&sandbox, "alone"));
@@ -95,9 +117,8 @@ fn a_study_measures_again_when_its_search_changes() {
 #[test]
 fn small_variants_are_proven_and_a_grid_skips_invalid_cells() {
     let sandbox = Sandbox::new();
-    let found = sandbox.json(&format!(
-        "study {BOARD} --vary blocked --vary height=3 --vary rows=2 --grid --out s --games 20"
-    ));
+    let found = sandbox
+        .json(&format!("study {BOARD} --vary blocked --vary height=3 --vary rows=2 --grid --out s {PROVEN}"));
     assert_eq!(column(&found["effects"], "value"), json!(["3", "end-at-once", "pass"]));
     assert_eq!(column(&found["effects"], "change"), json!([-0.5, -0.5, -1.0]));
     assert_eq!(column(&found["variants"], "proven"), json!(vec![true; 6]));

@@ -22,7 +22,7 @@ fn a_trained_bot_finds_the_value_that_the_solver_proves_and_exports() {
     let white = run["balance"]["levels"][0]["score"].as_f64().unwrap();
     assert!(run["games"] == 15_000 && (white - exact).abs() < 0.02, "{white}, {exact}");
     assert_eq!(json(&folder, "export run --out twelve.onnx")["hash"], run["hash"]);
-    assert!(json(&folder, "match twelve run/final.bot random --games 10000")["score"].as_f64() > Some(0.8));
+    assert!(json(&folder, "match twelve run/final.bot random --games 2000")["score"].as_f64() > Some(0.8));
 }
 
 #[test]

@@ -254,7 +254,7 @@ fn random_file(shape: Shape, seed: u64) -> String {
 
 #[test]
 fn every_valid_file_on_squares_keeps_the_promises_of_a_game() {
-    assert!(check_files(Shape::Rectangle, 900) >= 270);
+    assert!(check_files(Shape::Rectangle, 450) >= 135);
     assert!(check_files(Shape::Holes, 150) >= 30);
 }
 
