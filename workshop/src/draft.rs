@@ -17,15 +17,21 @@ use crate::toml_keys::{Editor, keys_of};
 /// How many rolls and choices are tried on the way to a piece's first moves.
 const MOST_STATES: usize = 400;
 
-/// The mistakes in `text`, or if it has none its game.
+/// The game of `text`, or else its mistakes, with its board if they leave one.
 pub fn check(file: &GameFile, text: &str) -> Answer {
-    let game = match file.compile(text) {
-        Ok(game) => game,
-        Err(error) => return Ok(json!({ "mistakes": mistakes(file, error), "game": null })),
-    };
+    match file.compile(text) {
+        Ok(game) => Ok(json!({ "mistakes": [], "game": described(&game)? })),
+        Err(error) => {
+            let board = file.compile_board(text).ok().as_ref().map(described).transpose()?;
+            Ok(json!({ "mistakes": mistakes(file, error), "game": null, "board": board }))
+        }
+    }
+}
+
+fn described(game: &AnyGame) -> Answer {
     let variant = game.variant();
-    let keys = keys_of(&game);
-    let game = json!({
+    let keys = keys_of(game);
+    Ok(json!({
         "variant": variant.to_string(),
         "name": variant.spec().title(),
         "words": rules_in_words(variant).map(|words| rules_html(&words, variant)),
@@ -33,8 +39,7 @@ pub fn check(file: &GameFile, text: &str) -> Answer {
         "pieces": pieces(variant)?,
         "shape": keys.get("board.shape").and_then(|shape| shape.as_str()).unwrap_or("rectangle"),
         "keys": keys.keys().collect::<Vec<_>>(),
-    });
-    Ok(json!({ "mistakes": [], "game": game }))
+    }))
 }
 
 fn mistakes(file: &GameFile, error: EnvError) -> Vec<Value> {
@@ -57,9 +62,10 @@ fn mistakes(file: &GameFile, error: EnvError) -> Vec<Value> {
 /// What a piece with this letter could do from `square` at the start, if its side began, with any roll of the dice.
 pub fn moves(file: &GameFile, text: &str, square: &str, letter: char) -> Answer<Vec<ActionView>> {
     let side = if letter.is_uppercase() { Player::White } else { Player::Black };
-    let mut editor = Editor::new(&place(text, &file.compile(text)?, &[(square.to_owned(), Some(letter))])?)?;
+    let mut editor =
+        Editor::new(&place(text, &file.compile_board(text)?, &[(square.to_owned(), Some(letter))])?)?;
     editor.set("board.first", side.to_string());
-    let Ok(game) = file.compile(&editor.text()) else { return Ok(Vec::new()) };
+    let Ok(game) = file.compile_board(&editor.text()) else { return Ok(Vec::new()) };
     let mut moves = first_moves(&game, side);
     moves.retain(|action| action.from.is_some_and(|from| from.to_string() == square));
     Ok(moves)

@@ -7,6 +7,7 @@ use evenboard_env::{AnyGame, EnvError, Variant};
 use evenboard_page::{Answer, Refusal};
 
 use crate::folder::Place;
+use crate::toml_keys::Editor;
 
 const LAST_SEEN: &str = "last-seen.toml";
 
@@ -45,6 +46,16 @@ impl GameFile {
     /// The game that `text` would be, if it were saved here.
     pub fn compile(&self, text: &str) -> Result<AnyGame, EnvError> {
         AnyGame::new(Variant::new(&load_draft(self.rules.path(), text)?))
+    }
+
+    /// The same, but without the text's endings if they are at fault. An ending may need a piece that is yet to be
+    /// placed, and that is done on the board.
+    pub fn compile_board(&self, text: &str) -> Result<AnyGame, EnvError> {
+        self.compile(text).or_else(|error| {
+            let Ok(mut editor) = Editor::new(text) else { return Err(error) };
+            editor.remove_own("endings");
+            self.compile(&editor.text()).or(Err(error))
+        })
     }
 
     /// The text on the disk. If another program has replaced it, what was there before becomes a version.

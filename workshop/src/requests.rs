@@ -225,13 +225,13 @@ impl Workshop {
             TextRequest::Check => draft::check(&file, &text),
             TextRequest::Moves { square, letter } => Ok(json!(draft::moves(&file, &text, &square, letter)?)),
             TextRequest::Place { changes } => {
-                let edited = edits::place(&text, &file.compile(&text)?, &changes)?;
+                let edited = edits::place(&text, &file.compile_board(&text)?, &changes)?;
                 // With a mistake there would be no board to click on, and so no way to mend it by clicking.
-                file.compile(&edited).map_err(edits::first_mistake)?;
+                file.compile_board(&edited).map_err(edits::first_mistake)?;
                 Ok(json!({ "text": edited }))
             }
             TextRequest::Reshape(outline) => {
-                Ok(json!({ "text": edits::reshape(&text, &file.compile(&text)?, &outline)? }))
+                Ok(json!({ "text": edits::reshape(&text, &file.compile_board(&text)?, &outline)? }))
             }
             TextRequest::Save { base } => {
                 let _writing = locked(&self.writing);

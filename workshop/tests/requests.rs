@@ -200,6 +200,19 @@ fn clicks_change_the_board_and_leave_the_rest_of_the_text() {
 }
 
 #[test]
+fn a_piece_that_an_ending_needs_can_be_placed_by_clicking() {
+    let bench = Bench::new();
+    let mut text = format!("{RACE}[pieces.queen]\n[endings.extinction]\npieces = 'queen'\n");
+    for placing in [json!(["a2", "Q"]), json!(["c2", "q"])] {
+        let checked = bench.check(&text);
+        assert!(checked["game"].is_null() && checked["board"]["view"].is_object(), "{checked}");
+        let edited = bench.about(&text, json!({ "do": "place", "changes": [placing] })).unwrap();
+        text = edited["text"].as_str().unwrap().to_owned();
+    }
+    assert_eq!(bench.check(&text)["mistakes"], json!([]));
+}
+
+#[test]
 fn a_piece_shows_its_moves_whoever_begins_and_whatever_is_rolled() {
     let bench = Bench::new();
     assert_eq!(bench.moves(RACE, "a3", 'p'), ["a2"]);

@@ -8,6 +8,8 @@ const DELAY = { settle: 1000, look: 700 };
 export class Bench {
   /** `null` while the text has mistakes. @type {Draft | null} */
   game = null;
+  /** The game, or what is left of it without its endings if only those have mistakes. @type {Draft | null} */
+  board = null;
   /** @type {Mistake[]} */
   mistakes = [];
   /** The work on `game`, once it is known. @type {Status | null} */
@@ -106,9 +108,9 @@ export class Bench {
     while (this.checked !== this.text) {
       clearTimeout(this.#settling);
       const text = this.text;
-      const { mistakes, game } = await this.ask("check");
+      const { mistakes, game, board } = await this.ask("check");
       if (game?.variant !== this.game?.variant) this.status = null;
-      Object.assign(this, { mistakes, game, checked: text });
+      Object.assign(this, { mistakes, game, board: game ?? board, checked: text });
       this.onCheck();
       if (game && game.variant !== this.#begun)
         this.#settling = setTimeout(() => this.#begin(), DELAY.settle);

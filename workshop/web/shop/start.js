@@ -42,6 +42,7 @@ export class StartBoard {
   /** @type {Action[]} */
   #moves = [];
   #caption = "";
+  #words = "";
   /** Each edit waits for the one before it, whose text it builds on. */
   #edits = Promise.resolve();
 
@@ -64,12 +65,15 @@ export class StartBoard {
 
   /** While the text has mistakes, the last good board stays in view. */
   show() {
-    const { game } = this.bench;
-    for (const id of ["start", "words"]) byId(id).classList.toggle("stale", !game);
+    const game = this.bench.board;
+    byId("start").classList.toggle("stale", !game);
+    byId("words").classList.toggle("stale", !this.bench.game);
+    if (!game && !this.#game)
+      byId("pointing").textContent = "The board shows here once the mistakes are mended.";
     if (!game) return;
     const isNew = game.variant !== this.#game?.variant;
     // The only markup from the back end, which escapes all that an inventor wrote.
-    if (game.words !== this.#game?.words) byId("words").innerHTML = game.words;
+    if (this.bench.game && game.words !== this.#words) byId("words").innerHTML = this.#words = game.words;
     this.#game = game;
     if (!isNew) return;
     this.#tool = this.#tools().find((tool) => keyOf(tool) === keyOf(this.#tool)) ?? "move";
@@ -146,7 +150,7 @@ export class StartBoard {
     this.#caption = shown ? `Cell ${shown}` : "";
     this.#draw();
     const piece = this.#pieceOn(shown) ?? (typeof this.#tool === "string" ? null : this.#tool);
-    if (!shown || !piece || !this.bench.game) return;
+    if (!shown || !piece || !this.bench.board) return;
     const game = this.#game;
     /** @type {Action[]} */
     const moves = await this.bench.ask("moves", { square: shown, letter: piece.letter }).catch(() => null);
@@ -194,7 +198,7 @@ export class StartBoard {
    */
   #edit(name, request) {
     const edit = async () => {
-      if (!this.bench.game) throw new Error("mend the mistakes in the rules first");
+      if (!this.bench.board) throw new Error("mend the mistakes in the rules first");
       this.replaceText((await this.bench.edit(name, request)).text);
     };
     this.#edits = this.#edits.then(edit).catch(complain);

@@ -118,9 +118,15 @@ fn figure(kind: &str, [x, y]: Point, height: usize) -> Markup {
     }
 }
 
+/// A name that was cut short could be another word, so one that does not fit gives its initials.
 fn short_name(kind: &str) -> String {
     const WHOLE: usize = 5;
-    kind.chars().take(if kind.chars().count() <= WHOLE { WHOLE } else { WHOLE - 1 }).collect()
+    let initial = |word: &str| word.chars().take(1).flat_map(char::to_uppercase).collect::<String>();
+    if kind.chars().count() <= WHOLE {
+        kind.to_owned()
+    } else {
+        kind.split([' ', '-']).map(initial).collect()
+    }
 }
 
 pub(super) fn pieces(view: &View) -> Markup {
