@@ -8,6 +8,8 @@ use maud::{Markup, PreEscaped, html};
 
 /// Around the board, for its labels.
 const MARGIN: i32 = Drawing::UNIT * 65 / 100;
+/// Room for the line around the outermost cells.
+const OUTLINE: i32 = 3;
 /// The labels grow with the board between these sizes, so that they stay legible.
 const LABEL_SIZES: [i32; 2] = [24, 56];
 const ARROW_WIDTH: f64 = 16.0;
@@ -92,7 +94,7 @@ pub(super) fn picture(drawing: &Drawing, label: &str, body: Markup) -> Markup {
     let reach = MARGIN / 2;
     let [left, top] = [0, 1].map(|axis| places().map(|at| at[axis] - reach).fold(0, i32::min));
     let [right, bottom] =
-        [0, 1].map(|axis| places().map(|at| at[axis] + reach).fold(drawing.size[axis], i32::max));
+        [0, 1].map(|axis| places().map(|at| at[axis] + reach).fold(drawing.size[axis] + OUTLINE, i32::max));
     html! {
         svg.board role="img" aria-label=(label) viewBox=(format!("{left} {top} {} {}", right - left, bottom - top)) {
             (body)
@@ -108,25 +110,20 @@ fn class_of(piece: Piece) -> &'static str {
     }
 }
 
-/// A kind that has no picture is a man with the first letters of its name.
-fn figure(kind: &str, [x, y]: Point, height: usize) -> Markup {
+/// A kind that has no picture is a man with its name or its letter.
+fn figure(kind: &str, letter: char, [x, y]: Point, height: usize) -> Markup {
     let has_picture = PIECE_ART.contains(&format!("id=\"piece-{kind}\""));
     html! {
         use href={ "#at-" (if has_picture { kind } else { "stone" }) } x=(x) y=(y) {}
         @if height > 0 { text x=(x) y=(y) { (height) } }
-        @else if !has_picture { text.name x=(x) y=(y) { (short_name(kind)) } }
+        @else if !has_picture { text.name x=(x) y=(y) { (short_name(kind, letter)) } }
     }
 }
 
-/// A name that was cut short could be another word, so one that does not fit gives its initials.
-fn short_name(kind: &str) -> String {
+/// A name that was cut short could be another word.
+fn short_name(kind: &str, letter: char) -> String {
     const WHOLE: usize = 5;
-    let initial = |word: &str| word.chars().take(1).flat_map(char::to_uppercase).collect::<String>();
-    if kind.chars().count() <= WHOLE {
-        kind.to_owned()
-    } else {
-        kind.split([' ', '-']).map(initial).collect()
-    }
+    if kind.chars().count() <= WHOLE { kind.to_owned() } else { letter.to_uppercase().to_string() }
 }
 
 pub(super) fn pieces(view: &View) -> Markup {
@@ -134,7 +131,7 @@ pub(super) fn pieces(view: &View) -> Markup {
         @for class in ["white-men", "black-men", "neutral-men"] {
             g class=(class) {
                 @for Placed { square, piece, stack, .. } in view.pieces.iter().filter(|placed| class_of(placed.piece) == class) {
-                    (figure(piece.kind, centre(&view.drawing, *square), stack.len()))
+                    (figure(piece.kind, piece.letter, centre(&view.drawing, *square), stack.len()))
                 }
             }
         }
@@ -143,7 +140,8 @@ pub(super) fn pieces(view: &View) -> Markup {
 
 /// One white piece, to stand beside its name.
 pub(super) fn icon(kind: &str) -> Markup {
-    html! { svg.board.icon aria-hidden="true" viewBox="-50 -50 100 100" { g.white-men { (figure(kind, [0, 0], 0)) } } }
+    let initial = kind.chars().next().unwrap_or_default();
+    html! { svg.board.icon aria-hidden="true" viewBox="-50 -50 100 100" { g.white-men { (figure(kind, initial, [0, 0], 0)) } } }
 }
 
 /// A position, with `marks` over it. A game that draws no board is shown as text.
