@@ -45,7 +45,9 @@ def main() -> None:
     libraries = {
         message["package_id"]: message
         for message in cargo(*lint, "--locked", "--message-format=json", "--", "-D", "warnings")
-        if message["reason"] == "compiler-artifact" and message["target"]["kind"] == ["lib"] and not message["profile"]["test"]
+        if message["reason"] == "compiler-artifact"
+        and message["target"]["kind"] == ["lib"]
+        and not message["profile"]["test"]
     }
     faults = []
     for identity, package in published.items():
