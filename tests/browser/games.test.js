@@ -48,7 +48,7 @@ for (const [variant, people, device] of [
   ["first-to-8", "White", PHONE],
   ["dice-chess", "White"],
   ["dice-chess:mode=throne", "Black", PHONE],
-  ["dice-chess:mode=home-row,quiet_limit=20", "White"],
+  ["dice-chess:mode=home-row,quiet_limit=8", "White"],
   ["dragon-chess", "Black"],
 ]) {
   pageTest(`a whole game of ${variant}, exported`, { exported: variant, device }, async (table, t) => {

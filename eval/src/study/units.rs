@@ -7,9 +7,9 @@ use std::path::Path;
 use evenboard_support::files::{names_in, write_error};
 use serde::Serialize;
 
-use super::cell::batches::{Meeting, batch_file};
+use super::cell::meeting::{Meeting, batch_file};
 use super::cell::runs::{self, bot_file, missing_bots, stage_folder};
-use super::cell::wanted::Wanted;
+use super::cell::wanted::WantedBots;
 use super::cell::{SPEC_FILE, work_in};
 use super::design::cell_spec::run_name;
 use super::{CellSpec, INPUTS_FOLDER, Unit, store};
@@ -50,10 +50,10 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn units(&self, base: &Path) -> Result<Vec<PlannedUnit>, EvalError> {
         let cell = self.study.join(&self.name);
-        let wanted = Wanted::in_folder(&cell);
+        let wanted = WantedBots::in_folder(&cell);
         // Whether a variant of a proven base needs bots is not known until the solver has tried it.
         let first = if self.spec.proof_suffices { 0 } else { self.spec.method.seeds };
-        let (last_stage, count) = wanted.as_ref().map_or((0, 0), Wanted::runs);
+        let WantedBots { stage: last_stage, count, .. } = wanted;
         for stage in 0..=last_stage {
             let missing =
                 missing_bots(&stage_folder(&cell, stage), if stage == 0 { count.max(first) } else { count });
@@ -66,13 +66,14 @@ impl Planner<'_> {
                     .collect();
             }
         }
-        if let Some(Wanted::Games(meeting)) = &wanted {
+        let meeting = Meeting::in_folder(&cell);
+        if let Some(meeting) = &meeting {
             let missing = meeting.missing_batches(&cell);
             if !missing.is_empty() {
                 return missing.into_iter().map(|number| self.batch(meeting, number, &cell)).collect();
             }
         }
-        Ok(vec![self.unit("", Unit::Games { after: store::digest(&wanted) })])
+        Ok(vec![self.unit("", Unit::Games { after: store::digest(&(wanted, meeting)) })])
     }
 
     fn unit(&self, suffix: &str, unit: Unit) -> PlannedUnit {
@@ -151,7 +152,7 @@ fn gather_bot(
 
 /// Gives whether the unit is of no more use: its batch is played, or the cell has gone on without it.
 fn gather_batch(unit: &Path, cell: &Path, meeting: u32, number: u64) -> Result<bool, EvalError> {
-    if !matches!(Wanted::in_folder(cell), Some(Wanted::Games(wanted)) if wanted.digest() == meeting) {
+    if Meeting::in_folder(cell).is_none_or(|wanted| wanted.digest() != meeting) {
         return Ok(true);
     }
     let played = batch_file(unit, meeting, number);

@@ -7,9 +7,10 @@ use evenboard_agent::plumbing::MAX_SIMULATIONS;
 use evenboard_env::{Game, Player};
 use serde_json::json;
 
+use super::climbing::{Climbed, Plan};
 use super::context::Cell;
-use super::levels::{Climbed, Plan};
-use super::narrowing::{Level, Sample};
+use super::level::Level;
+use super::narrowing::Sample;
 use super::runs::{run_in_cell, training_by};
 use super::steadiness::{is_plain, is_still_moving, may_cross_with_training, unsteady_result};
 use crate::play::game_profile::GameProfile;

@@ -7,7 +7,8 @@ use evenboard_env::Game;
 use serde_json::json;
 
 use super::context::Cell;
-use super::narrowing::{Level, Sample};
+use super::level::Level;
+use super::narrowing::Sample;
 use super::round_robin::{Fixtures, RoundRobin, pairings};
 use super::runs::TrainedRuns;
 use super::setup::{check_games, seat, solo_games};

@@ -1,10 +1,12 @@
 //! One variant's share of a study: a piece of work that any machine can do from its spec alone.
 
-pub(crate) mod batches;
+mod batches;
 mod best_play;
+mod climbing;
 pub(crate) mod context;
-mod levels;
+mod level;
 mod measure;
+pub(crate) mod meeting;
 mod narrowing;
 mod openings;
 mod pace;
@@ -31,8 +33,9 @@ use crate::stats::Goal;
 use crate::{Estimate, EvalError, VERSION, Verdict};
 use best_play::best_play;
 use context::{Cell, Host};
+use meeting::Meeting;
 use steps::Steps;
-use wanted::Wanted;
+use wanted::WantedBots;
 
 pub(crate) const SPEC_FILE: &str = "spec.json";
 const RESULT_FILE: &str = "cell.json";
@@ -148,7 +151,8 @@ impl CellSpec {
         };
         lock.check_in_place()?;
         runs::drop_parents(folder, self.method.seeds)?;
-        Wanted::forget_in(folder)?;
+        WantedBots::forget_in(folder)?;
+        Meeting::forget_in(folder)?;
         let finished = StoredCell {
             format_version: FORMAT_VERSION,
             version: VERSION.to_owned(),

@@ -6,12 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::batches::Meeting;
 use super::context::Cell;
+use super::level::Level;
+use super::meeting::Meeting;
 use super::round_robin::RoundRobin;
-use super::runs::{TrainedRuns, parallel_runs, training_by, training_in};
-use crate::play::opening_tree::OpeningTree;
-use crate::play::refutations::Refutations;
+use super::runs::{TrainedRuns, parallel_runs};
 use crate::stats::{Goal, Look, RoundRobinSize};
 use crate::study::{Measurement, Projection};
 use crate::{Adjusted, Estimate, EvalError};
@@ -19,17 +18,6 @@ use crate::{Adjusted, Estimate, EvalError};
 /// Playing and learning from a training game costs about as much as a measured one with this many simulations. Costs
 /// are not timed, so that a study makes the same choices on every machine.
 const TRAINING_SIMULATIONS: f64 = 30.0;
-
-/// How strongly the bots play.
-#[derive(Clone, Copy)]
-pub(crate) struct Level<'a> {
-    /// What its games' seeds and files are named after. It tells the tree from any other of the cell's.
-    pub name: &'a str,
-    /// How often the bots were trained further.
-    pub stage: usize,
-    pub sims: u32,
-    pub tree: Option<&'a OpeningTree>,
-}
 
 /// One look at a level, with its result.
 pub(crate) struct Sample {
@@ -59,18 +47,6 @@ impl Sample {
             profile: Some(round_robin.profile.clone()),
             ..measurement
         }
-    }
-}
-
-impl Level<'_> {
-    pub fn refutations(&self) -> Refutations {
-        self.tree.map(OpeningTree::refutations).unwrap_or_default()
-    }
-
-    /// What a new bot has cost by this stage, given a figure of the stage's own training.
-    fn in_all_stages(&self, runs: &TrainedRuns, key: &str) -> f64 {
-        runs.training(key).unwrap_or_default() * f64::from(training_by(self.stage))
-            / f64::from(training_in(self.stage))
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Instant;
 use evenboard_env::Game;
 use serde_json::json;
 
+use super::climbing::LEAST_PAIRING_GAMES;
 use super::context::Cell;
-use super::levels::LEAST_PAIRING_GAMES;
 use super::round_robin::{Fixtures, pairings};
 use super::runs::TrainedRuns;
 use crate::EvalError;

@@ -7,7 +7,8 @@ use evenboard_env::{Game, Player};
 use serde_json::json;
 
 use super::context::{Cell, Host};
-use super::narrowing::{Level, Sample};
+use super::level::Level;
+use super::narrowing::Sample;
 use super::round_robin::Fixtures;
 use super::runs::{bot_file, stage_folder};
 use crate::stats::Scores;

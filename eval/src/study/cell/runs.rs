@@ -10,7 +10,7 @@ use rayon::ThreadPoolBuilder;
 use serde::{Deserialize, Serialize};
 
 use super::context::{Cell, Progress};
-use super::wanted::Wanted;
+use super::wanted::WantedBots;
 use crate::EvalError;
 use crate::matches::snapshots::{snapshot_file, snapshots_in};
 use crate::study::design::cell_spec::{BOT_FILE, RUN_PREFIX, run_name};
@@ -125,7 +125,8 @@ impl<G: Game> Cell<'_, G> {
             return Err(EvalError::Stopped);
         }
         if let Some(Unit::Games { .. }) = self.spec.unit {
-            return Err(self.stop_for(Wanted::Bots { stage, count }));
+            WantedBots::note_in(self.folder, stage, count)?;
+            return Err(EvalError::NeedsUnits);
         }
         if let Some(earlier) = stage.checked_sub(1) {
             self.train_missing(earlier, count)?;

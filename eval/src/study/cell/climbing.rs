@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering;
 use evenboard_env::Game;
 
 use super::context::Cell;
-use super::narrowing::{Level, Sample};
+use super::level::Level;
+use super::narrowing::Sample;
 use super::proof::Proven;
 use crate::EvalError;
 use crate::play::opening_tree::OpeningTree;
