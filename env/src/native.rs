@@ -1,7 +1,7 @@
 //! Bitboard code with this CPU's own instructions.
 
 /// Runs `work` as compiled for a CPU that counts and finds bits in one instruction, if this is one. Only what is
-/// inlined into `work` gains. Wider vectors add nothing to that, so there is no third copy for them.
+/// inlined into `work` gains. AVX2 machines have those instructions, so AVX-512 gets no copy of its own.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(crate) fn natively<T>(work: impl FnOnce() -> T) -> T {

@@ -110,12 +110,17 @@ impl Workshop {
         }
     }
 
-    /// The game of a folder of work, and the path of one of its bots.
-    pub fn table(&self, file: &str, variant: &str, bot: Option<&str>) -> Answer<(AnyGame, Option<PathBuf>)> {
+    /// The rules of a folder of work, and the path of one of its bots.
+    pub fn table(&self, file: &str, variant: &str, bot: Option<&str>) -> Answer<(String, Option<PathBuf>)> {
         let file = self.game(file)?;
         let work = Work(file.shelf.join(variant)?);
         let bot = bot.map(|name| work.within(&["bot", name])).transpose()?;
-        Ok((file.compile(&work.rules()?)?, bot.map(|bot| bot.path().to_owned())))
+        Ok((work.rules()?, bot.map(|bot| bot.path().to_owned())))
+    }
+
+    /// The game that these rules would be in one of the folder's files.
+    pub fn compile(&self, file: &str, rules: &str) -> Answer<AnyGame> {
+        Ok(self.game(file)?.compile(rules)?)
     }
 
     /// A report or an exported page, by its path within a game's work.

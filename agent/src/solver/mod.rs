@@ -142,7 +142,7 @@ impl<G: Game> Solver<G> {
     /// no draw.
     pub fn value_and_result(&mut self, state: &G::State) -> Result<(f64, Option<Outcome>), AgentError> {
         let (value, _) = self.prove(state)?;
-        Ok((rounded(value), result_worth(value)))
+        Ok((rounded(value), forced_result(value)))
     }
 
     /// Proves the [value](Self::value), and then judges the actions as far as the limits allow.
@@ -150,7 +150,7 @@ impl<G: Game> Solver<G> {
         let (value, short_win) = self.prove(state)?;
         let judged = judge_actions(&self.game, &mut self.prover, state, value, short_win);
         let [best, undecided] = judged.map_err(|limit| self.too_large(state, limit))?;
-        let result = result_worth(value);
+        let result = forced_result(value);
         Ok(Solution { value: rounded(value), result, best, undecided, positions: self.positions().max(1) })
     }
 
@@ -202,8 +202,8 @@ impl<G: Game> Solver<G> {
     }
 }
 
-/// For a value before it is rounded. Expectimax keeps a mean of different results off the worth of any one.
-fn result_worth(value: f64) -> Option<Outcome> {
+/// `value` must not be rounded. Where chance decides, expectimax moves it by a last bit away from 0, ½ and 1.
+fn forced_result(value: f64) -> Option<Outcome> {
     [Outcome::White, Outcome::Draw, Outcome::Black]
         .into_iter()
         .find(|outcome| outcome.score(Player::White) == value)

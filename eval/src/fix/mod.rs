@@ -105,7 +105,7 @@ impl<G: Game> Fixer<G> {
         let host = &Host { on_progress: &|step| clock.tell(step), ..host.clone() };
         let compute = |game: &G, spec: &CellSpec| {
             let folder = spec.folder_in(&self.folder);
-            spec.inherit(&folder, &self.base_folder())?;
+            spec.inherit(&folder, &self.design.base_folder_in(&self.folder))?;
             spec.compute(game, &folder, host)?.ok_or(EvalError::NeedsUnits)
         };
         self.search(host, &compute, &|test, change| clock.begin(test, change))
@@ -126,14 +126,10 @@ impl<G: Game> Fixer<G> {
         };
         match self.search(host, &look_up, &|_, _| true) {
             Ok(_) | Err(EvalError::NeedsUnits) => {
-                units::plan(&waiting.take(), &self.folder, &self.base_folder())
+                units::plan(&waiting.take(), &self.folder, &self.design.base_folder_in(&self.folder))
             }
             Err(error) => Err(error),
         }
-    }
-
-    fn base_folder(&self) -> PathBuf {
-        self.design.cell(&self.design.variant, false).folder_in(&self.folder)
     }
 
     fn search(

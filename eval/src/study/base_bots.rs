@@ -23,7 +23,7 @@ pub(super) struct Base {
 impl Base {
     /// The base as it was last measured, even if the study has since been asked for more.
     pub fn of(study: &Path, design: &Design) -> Result<Self, EvalError> {
-        let folder = design.cell(&design.variant, false).folder_in(study);
+        let folder = design.base_folder_in(study);
         let refuse = |reason: &str| {
             Err(EvalError::Setting(format!("the study in {} {reason}; resume it first", study.display())))
         };

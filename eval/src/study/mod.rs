@@ -211,7 +211,7 @@ impl<G: Game> Study<G> {
             ));
         }
         let cells = self.stages().progress()?.waiting.map(|(_, cells)| cells).unwrap_or_default();
-        units::plan(&cells, &self.folder, &self.base_folder())
+        units::plan(&cells, &self.folder, &self.design.base_folder_in(&self.folder))
     }
 
     /// What [`run`](Self::run) has left to do.
@@ -322,11 +322,7 @@ impl<G: Game> Study<G> {
     fn prepare(&self, spec: &CellSpec) -> Result<PathBuf, EvalError> {
         self.lock.check_in_place()?;
         let folder = spec.folder_in(&self.folder);
-        spec.inherit(&folder, &self.base_folder())?;
+        spec.inherit(&folder, &self.design.base_folder_in(&self.folder))?;
         Ok(folder)
-    }
-
-    fn base_folder(&self) -> PathBuf {
-        self.design.cell(&self.design.variant, false).folder_in(&self.folder)
     }
 }

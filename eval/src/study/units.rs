@@ -7,7 +7,7 @@ use std::path::Path;
 use evenboard_support::files::{names_in, write_error};
 use serde::Serialize;
 
-use super::cell::meeting::{Meeting, batch_file};
+use super::cell::order::{RoundRobinOrder, batch_file};
 use super::cell::runs::{self, bot_file, missing_bots, stage_folder};
 use super::cell::wanted::WantedBots;
 use super::cell::{SPEC_FILE, work_in};
@@ -66,14 +66,14 @@ impl Planner<'_> {
                     .collect();
             }
         }
-        let meeting = Meeting::in_folder(&cell);
-        if let Some(meeting) = &meeting {
-            let missing = meeting.missing_batches(&cell);
+        let order = RoundRobinOrder::in_folder(&cell);
+        if let Some(order) = &order {
+            let missing = order.missing_batches(&cell);
             if !missing.is_empty() {
-                return missing.into_iter().map(|number| self.batch(meeting, number, &cell)).collect();
+                return missing.into_iter().map(|number| self.batch(order, number, &cell)).collect();
             }
         }
-        Ok(vec![self.unit("", Unit::Games { after: store::digest(&(wanted, meeting)) })])
+        Ok(vec![self.unit("", Unit::Games { after: store::digest(&(wanted, order)) })])
     }
 
     fn unit(&self, suffix: &str, unit: Unit) -> PlannedUnit {
@@ -94,11 +94,11 @@ impl Planner<'_> {
         Ok(unit)
     }
 
-    fn batch(&self, meeting: &Meeting, number: u64, cell: &Path) -> Result<PlannedUnit, EvalError> {
-        let unit = self.unit(&format!("+batch-{}", number + 1), Unit::Batch { of: meeting.digest(), number });
+    fn batch(&self, order: &RoundRobinOrder, number: u64, cell: &Path) -> Result<PlannedUnit, EvalError> {
+        let unit = self.unit(&format!("+batch-{}", number + 1), Unit::Batch { of: order.digest(), number });
         let folder = self.study.join(&unit.name);
         let _lock = unit.spec.claim(&folder)?;
-        meeting.equip(&folder, cell)?;
+        order.equip(&folder, cell)?;
         Ok(unit)
     }
 }
@@ -151,13 +151,13 @@ fn gather_bot(
 }
 
 /// Gives whether the unit is of no more use: its batch is played, or the cell has gone on without it.
-fn gather_batch(unit: &Path, cell: &Path, meeting: u32, number: u64) -> Result<bool, EvalError> {
-    if Meeting::in_folder(cell).is_none_or(|wanted| wanted.digest() != meeting) {
+fn gather_batch(unit: &Path, cell: &Path, order: u32, number: u64) -> Result<bool, EvalError> {
+    if RoundRobinOrder::in_folder(cell).is_none_or(|wanted| wanted.digest() != order) {
         return Ok(true);
     }
-    let played = batch_file(unit, meeting, number);
+    let played = batch_file(unit, order, number);
     if played.exists() {
-        store::copy(&played, &batch_file(cell, meeting, number))?;
+        store::copy(&played, &batch_file(cell, order, number))?;
     }
     Ok(played.exists())
 }

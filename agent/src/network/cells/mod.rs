@@ -21,6 +21,5 @@ pub use inputs::CellInputs;
 pub use lanes::TAPS;
 pub(crate) use patterns::{ENEMY, OFF_BOARD, OWN};
 pub use patterns::{PATTERN_ROWS, PATTERN_TABLES, PATTERNS_PER_CELL, PatternTable};
-pub(crate) use shape::MAX_COUNT;
-pub(crate) use shape::OFFSETS;
 pub use shape::{BlockTensors, CellShape, CellTensors, READERS};
+pub(crate) use shape::{MAX_COUNT, OFFSETS};

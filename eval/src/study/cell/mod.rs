@@ -6,9 +6,9 @@ mod climbing;
 pub(crate) mod context;
 mod level;
 mod measure;
-pub(crate) mod meeting;
 mod narrowing;
 mod openings;
+pub(crate) mod order;
 mod pace;
 mod proof;
 pub(crate) mod response;
@@ -33,7 +33,7 @@ use crate::stats::Goal;
 use crate::{Estimate, EvalError, VERSION, Verdict};
 use best_play::best_play;
 use context::{Cell, Host};
-use meeting::Meeting;
+use order::RoundRobinOrder;
 use steps::Steps;
 use wanted::WantedBots;
 
@@ -152,7 +152,7 @@ impl CellSpec {
         lock.check_in_place()?;
         runs::drop_parents(folder, self.method.seeds)?;
         WantedBots::forget_in(folder)?;
-        Meeting::forget_in(folder)?;
+        RoundRobinOrder::forget_in(folder)?;
         let finished = StoredCell {
             format_version: FORMAT_VERSION,
             version: VERSION.to_owned(),

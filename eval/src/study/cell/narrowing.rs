@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::context::Cell;
 use super::level::Level;
-use super::meeting::Meeting;
+use super::order::RoundRobinOrder;
 use super::round_robin::RoundRobin;
 use super::runs::{TrainedRuns, parallel_runs};
 use crate::stats::{Goal, Look, RoundRobinSize};
@@ -106,7 +106,7 @@ impl<G: Game> Cell<'_, G> {
                     size.games(),
                     level.sims
                 ));
-                self.round_robin(&Meeting::new(&self.spec.method, level, look, &runs), &runs)
+                self.round_robin(&RoundRobinOrder::new(&self.spec.method, level, look, &runs), &runs)
             })?;
         let estimate = look.estimate(&round_robin.table, round_robin.games);
         let so_far = format!(

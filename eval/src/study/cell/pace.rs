@@ -19,7 +19,7 @@ const TIME_SHARE: f64 = 0.12;
 const LEAST_SECONDS: f64 = 15.0;
 const TIMED_GAMES_A_THREAD: usize = 2;
 
-/// Halves the games until they fit. Halving leaves most games far from a step, so their size is the same each time.
+/// Halves the number of games until they fit. The steps are coarse, so that noise in the timing seldom changes it.
 fn fitting(mut size: RoundRobinSize, game_seconds: f64, max_minutes: f64) -> RoundRobinSize {
     let allowed = (TIME_SHARE * 60.0 * max_minutes).max(LEAST_SECONDS);
     while size.games() as f64 * game_seconds > allowed && size.pairing_games > LEAST_PAIRING_GAMES {

@@ -4,7 +4,7 @@ pub(crate) mod cell_spec;
 pub(crate) mod layout;
 pub(crate) mod settings;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use evenboard_env::{EnvError, GameSpec, Variant};
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,11 @@ pub struct Design {
 }
 
 impl Design {
+    /// The folder of the base's cell.
+    pub(crate) fn base_folder_in(&self, study: &Path) -> PathBuf {
+        self.cell(&self.variant, false).folder_in(study)
+    }
+
     /// The design of a new study.
     pub fn new(variant: &Variant, seed: u64, mut settings: Settings, recipe: String) -> Self {
         // It is settled now, so that adding seeds later does not take the best play away.

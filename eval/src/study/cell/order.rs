@@ -15,16 +15,16 @@ use crate::study::Method;
 use crate::study::store::{self, FORMAT_VERSION};
 use crate::{EvalError, VERSION};
 
-/// It holds the meeting that a plan has asked for, and those of its batches that are played.
+/// It holds the order that a plan has asked for, and those of its batches that are played.
 const BATCHES_FOLDER: &str = "batches";
-const FILE: &str = "meeting.json";
+const FILE: &str = "order.json";
 /// A smaller batch would not be worth the copy of the bots that it needs.
 const LEAST_GAMES: u64 = 400;
 const MOST_BATCHES: u64 = 32;
 
 /// All that the games of one look at a level depend on, beside the cell's variant and seed.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Meeting {
+pub(crate) struct RoundRobinOrder {
     format_version: u32,
     version: String,
     pub(super) method: Method,
@@ -39,15 +39,15 @@ pub(crate) struct Meeting {
 }
 
 /// Where a batch's games are, in the folder of its unit or of its cell.
-pub(crate) fn batch_file(folder: &Path, meeting: u32, number: u64) -> PathBuf {
-    folder.join(BATCHES_FOLDER).join(format!("{meeting:08x}-{}.json", number + 1))
+pub(crate) fn batch_file(folder: &Path, order: u32, number: u64) -> PathBuf {
+    folder.join(BATCHES_FOLDER).join(format!("{order:08x}-{}.json", number + 1))
 }
 
 pub(super) fn player_file(unit: &Path, run: usize, snapshot: usize) -> PathBuf {
     unit.join(format!("player-{}-{}.bot", run + 1, snapshot + 1))
 }
 
-impl Meeting {
+impl RoundRobinOrder {
     pub(super) fn new(method: &Method, level: Level, look: Look, runs: &TrainedRuns) -> Self {
         let hashes = |run: &Vec<AgentFile>| run.iter().map(|bot| bot.hash().to_owned()).collect();
         Self {
@@ -92,7 +92,7 @@ impl Meeting {
         store::write(&folder.join(BATCHES_FOLDER).join(FILE), self)
     }
 
-    /// Removes a cell's last meeting with its batches.
+    /// Removes a cell's last order with its batches.
     pub(super) fn forget_in(cell: &Path) -> Result<(), EvalError> {
         let folder = cell.join(BATCHES_FOLDER);
         if folder.exists() {
