@@ -44,6 +44,19 @@ fn a_sound_game_gets_no_warning() {
 }
 
 #[test]
+fn the_example_of_an_opening_has_its_moves_in_their_order() {
+    let found = Sandbox::new().json("explain connect-four:width=3,height=6 --agent random --games 400");
+    let mut openings: Vec<_> = found["openings"].as_array().unwrap().iter().collect();
+    let mut longest = 0;
+    while let Some(opening) = openings.pop() {
+        assert_eq!(opening["example"], opening["moves"]);
+        longest = longest.max(opening["moves"].as_array().unwrap().len());
+        openings.extend(opening["replies"].as_array().unwrap());
+    }
+    assert!(longest >= 4, "only then can the same moves come in another order");
+}
+
+#[test]
 fn a_forced_quick_win_is_proven_and_its_line_wins() {
     let sandbox = Sandbox::new();
     let variant = "dragon-chess:checks_needed=0";

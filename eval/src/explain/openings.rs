@@ -55,10 +55,12 @@ pub(super) fn openings<G: Game>(game: &G, traces: &[GameTrace], players: usize) 
 }
 
 impl<'a, G: Game> Tree<'a, G> {
-    /// The commonest first.
-    fn replies(&self, from: &Key<'a>) -> Vec<Reply<'a>> {
+    /// The commonest first. Each was played after `line` in just that order, so that its diagram shows the line.
+    fn replies(&self, from: &Key<'a>, line: &[String]) -> Vec<Reply<'a>> {
+        let follows_line =
+            |trace: &&&GameTrace| trace.opening.iter().zip(line).all(|(played, text)| played.text == *text);
         let mut next = BTreeMap::new();
-        for &trace in &self.reached[from] {
+        for &trace in self.reached[from].iter().filter(follows_line) {
             if let Some(played) = trace.opening.get(from.len()) {
                 next.entry(key(&trace.opening[..=from.len()])).or_insert((played, trace));
             }
@@ -95,7 +97,7 @@ impl<'a, G: Game> Tree<'a, G> {
     }
 
     fn best_answer(&self, to: &Key<'a>) -> Option<Answer> {
-        let replies = self.replies(to).into_iter().filter(|reply| reply.played.seat == Player::Black);
+        let replies = self.replies(to, &[]).into_iter().filter(|reply| reply.played.seat == Player::Black);
         let scored = replies.filter_map(|reply| Some((self.white(&reply.leads_to, Player::Black)?, reply)));
         // Ranked by the upper bound, or a rare reply that was lucky would often come first.
         let (white, reply) = scored.min_by(|a, b| a.0.interval[1].total_cmp(&b.0.interval[1]))?;
@@ -104,7 +106,7 @@ impl<'a, G: Game> Tree<'a, G> {
 
     fn branches(&mut self, from: &Key<'a>, line: &[String]) -> Vec<Opening> {
         let mut branches = Vec::new();
-        for reply in self.replies(from).into_iter().take(MAX_BRANCHES) {
+        for reply in self.replies(from, line).into_iter().take(MAX_BRANCHES) {
             let Reply { played, trace, leads_to } = &reply;
             let games = self.reached[leads_to].len();
             let share = games as f64 / self.games as f64;

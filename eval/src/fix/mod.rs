@@ -20,7 +20,7 @@ use evenboard_env::{Game, GameSpec};
 use evenboard_support::files::{read_text, write_atomically};
 use evenboard_support::lock::FolderLock;
 use evenboard_support::refresh::refresh;
-use reading::{Reading, estimate_for};
+use reading::{Reading, estimate_for, needs_fixing};
 pub use results::{Fix, Proposal, Rejection, Test, Trial};
 use search::Search;
 use tester::{Measure, Tester};
@@ -141,9 +141,8 @@ impl<G: Game> Fixer<G> {
     ) -> Result<Fix, EvalError> {
         let (tester, base) = Tester::new(&self.base, &self.folder, &self.design, host, measure)?;
         let mut search = Search::new(self, &base.measurement, &tester, may_test);
-        let is_unfair =
-            (estimate_for(self.aim(), &base.measurement).score - 0.5).abs() > self.design.settings.margin;
-        let finished = !is_unfair || search.run()?;
+        let estimate = estimate_for(self.aim(), &base.measurement);
+        let finished = !needs_fixing(&estimate, self.design.settings.margin) || search.run()?;
         self.lock.check_in_place()?;
         if let Some(rules) = self.base.variant().spec().rules_text() {
             refresh(&self.folder.join(RULES_FILE), rules.as_bytes())?;

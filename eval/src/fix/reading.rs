@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::results::Rejection;
-use crate::Estimate;
 use crate::study::{Decide, Measurement};
+use crate::{Estimate, Verdict};
 
 /// A change is refused if it adds this share of draws, makes games this many times as long, or leaves no more than this
 /// share of the better player's edge. An even game is fought out, so some more draws and length come with any fix.
@@ -33,6 +33,12 @@ pub(super) fn logit(score: f64) -> f64 {
 pub(super) fn estimate_for(aim: Decide, measurement: &Measurement) -> Estimate {
     let ordinary = measurement.ordinary.as_ref().filter(|_| aim == Decide::Ordinary);
     ordinary.map_or(measurement.estimate, |ordinary| ordinary.estimate)
+}
+
+/// A game on the margin is searched too, since its study offers `fix`, and its score may fall on either side.
+pub(super) fn needs_fixing(estimate: &Estimate, margin: f64) -> bool {
+    (estimate.score - 0.5).abs() > margin
+        || matches!(Verdict::of(estimate.interval, margin), Verdict::White | Verdict::Black)
 }
 
 impl Reading {
@@ -128,6 +134,15 @@ mod tests {
                 assert!(points.len() <= 8, "{points:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_game_on_the_margin_needs_fixing_and_a_fair_or_open_one_does_not() {
+        let needs = |score, interval| needs_fixing(&Estimate { interval, ..Estimate::exact(score) }, 0.05);
+        assert!(needs(0.545, [0.52, 0.57]));
+        assert!(needs(0.4, [0.28, 0.52]));
+        assert!(!needs(0.52, [0.505, 0.535]));
+        assert!(!needs(0.52, [0.47, 0.57]));
     }
 
     #[test]

@@ -220,16 +220,21 @@ impl<'a, G: Game> Search<'a, G> {
     fn add_as_promising(&mut self, change: Change, suggested_by: Test) -> Result<(), EvalError> {
         let known = self.candidates.iter().position(|candidate| candidate.change.settings == change.settings);
         // Confirmations on both sides of a value say more of it than its own fine-tuning would.
-        let is_between = change.number().is_some_and(|(name, value)| {
-            let base = self.base_point(name);
-            is_bracketed(value, &[Vec::from_iter(base), self.points(name, Test::Fresh)].concat())
-        });
+        let is_confirmed_around = suggested_by == Test::Fresh && self.lies_between_confirmations(&change);
         if let Some(index) = self.add(change)?.or(known) {
-            let test = if is_between { suggested_by } else { Test::FineTuned };
+            let test = if is_confirmed_around { Test::Fresh } else { Test::FineTuned };
             let promised = &mut self.candidates[index].promised;
             *promised = (*promised).max(Some(test));
         }
         Ok(())
+    }
+
+    fn lies_between_confirmations(&self, change: &Change) -> bool {
+        change.number().is_some_and(|(name, value)| {
+            let mut points = self.points(name, Test::Fresh);
+            points.extend(self.base_point(name));
+            is_bracketed(value, &points)
+        })
     }
 
     /// The base's value of a number, with its score.

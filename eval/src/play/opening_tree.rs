@@ -11,6 +11,8 @@ use crate::stats::Scores;
 const PRIOR_GAMES: f64 = 4.0;
 /// The tree chooses the move in a position that has this many games. Below it, the bots do.
 const KNOWN_FROM: f64 = 3.0;
+/// With this many games, the moves after a set-up are worth a map.
+const MAPPED_FROM: f64 = 50.0;
 /// The constant of PUCT (Rosin, 2011), for scores from 0 to 1.
 const EXPLORATION: f64 = 0.8;
 /// The share of the prior that is spread evenly, so that a move which every bot overlooks is still tried.
@@ -203,10 +205,28 @@ impl OpeningTree {
         refutations
     }
 
-    /// Each first action that was tried, with White's score after it and the weight of its games.
-    pub fn first_actions(&self) -> impl Iterator<Item = (Action, f64, f64)> {
-        let tried = self.root.children.iter().filter(|(_, child)| child.games.count > 0.0);
-        tried.map(|(action, child)| (*action, child.value, child.games.count))
+    /// The position of the first move, and each action that was tried there, with White's score after it and the weight
+    /// of its games. It is the start, unless the tree knows what follows its favourite set-up.
+    pub fn first_actions<G: Game>(&self, game: &G) -> (G::State, Vec<(Action, f64, f64)>) {
+        let (state, node, least_games) = match self.after_set_up(game) {
+            // Only the start gives each move its share of the games, and a single game says little.
+            Some((state, node)) if state != game.start() => (state, node, KNOWN_FROM),
+            _ => (game.start(), &self.root, f64::MIN_POSITIVE),
+        };
+        let tried = node.children.iter().filter(|(_, child)| child.games.count >= least_games);
+        (state, tried.map(|(action, child)| (*action, child.value, child.games.count)).collect())
+    }
+
+    fn after_set_up<G: Game>(&self, game: &G) -> Option<(G::State, &Node)> {
+        let mut node = &self.root;
+        let mut state = game.start();
+        while game.is_setting_up(&state) {
+            let (action, child) =
+                node.children.iter().max_by(|a, b| a.1.games.count.total_cmp(&b.1.games.count))?;
+            game.apply(&mut state, *action);
+            node = child;
+        }
+        (node.mover.is_some() && node.games.count >= MAPPED_FROM).then_some((state, node))
     }
 }
 
@@ -257,6 +277,19 @@ mod tests {
             }
         }
         assert!(overruled >= 3, "{overruled}");
+    }
+
+    #[test]
+    fn the_first_moves_are_those_after_a_set_up_that_is_short_enough_to_know() {
+        let is_of_set_up = |variant| {
+            let game = AnyGame::parse(variant).unwrap();
+            let (state, actions) = grown(&game, 8).first_actions(&game);
+            assert!(actions.len() > 1, "{variant}");
+            assert!(actions.iter().all(|(action, ..)| game.actions(&state).contains(action)), "{variant}");
+            game.is_setting_up(&state)
+        };
+        assert!(!is_of_set_up("dragon-chess:quiet_limit=4"));
+        assert!(is_of_set_up("dice-chess:quiet_limit=4"));
     }
 
     #[test]

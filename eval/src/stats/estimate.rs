@@ -106,6 +106,12 @@ impl Estimate {
         self.largest_edge() <= margin || low > 0.5 + margin || high < 0.5 - margin
     }
 
+    /// Whether the interval is narrower than the margin either way, and holds one of its ends but not one half.
+    pub(crate) fn is_on_margin(&self, margin: f64) -> bool {
+        let [low, high] = self.interval;
+        !self.is_decided(margin) && self.half_width() < margin && !(low..=high).contains(&0.5)
+    }
+
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.interval[0] <= other.interval[1] && other.interval[0] <= self.interval[1]
     }
@@ -152,4 +158,20 @@ pub(crate) fn unbounded_contrast(terms: &[(f64, &Estimate)], comparisons: usize)
         0.0
     };
     (value, over_games.max(over_bots))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_is_on_the_margin_only_if_a_side_is_shown_to_have_an_edge() {
+        let is_on_margin = |interval| Estimate { interval, ..Estimate::exact(0.5) }.is_on_margin(0.05);
+        assert!(is_on_margin([0.532, 0.588]));
+        assert!(is_on_margin([0.44, 0.49]));
+        assert!(!is_on_margin([0.444, 0.501]), "it may be even");
+        assert!(!is_on_margin([0.51, 0.7]), "it may be far beyond the margin");
+        assert!(!is_on_margin([0.51, 0.54]));
+        assert!(!is_on_margin([0.56, 0.6]));
+    }
 }

@@ -18,7 +18,8 @@ fn lay_out(table: &mut Table, at: &[&str]) {
     for (name, value) in table.iter_mut() {
         let path = [at, &[name.as_str()]].concat();
         // Within an option, a key has its usual path.
-        let key = Key::at(&path[if path[0] == "options" { path.len().min(2) } else { 0 }..].join("."));
+        let usual_path = if let ["options", _, rest @ ..] = path.as_slice() { rest } else { &path };
+        let key = Key::at(&usual_path.join("."));
         match (&mut *value, key) {
             (Value::Table(inner), _) => lay_out(inner, &path),
             (Value::String(text), Ok(key)) => *value = as_typed(key, text),

@@ -58,7 +58,8 @@ pub(super) fn sections<G: Game>(
     let aim =
         if first_example == 0 && !names.has_short_aim() { names.gloss(&names.aim) } else { String::new() };
     let lead = format!(
-        "{aim} Each board shows the end of a real game. Press Start to go through it from the beginning.{}",
+        "{aim} Each board shows the end of a real game. Press Start to go through it from the beginning, or click the \
+         bar above it to jump to a move.{}",
         key(&game.view(&game.start()))
     );
     let idle = explanation.warnings.iter().filter(|flaw| !flaw.is_serious()).map(|flaw| flaw.text.clone());

@@ -58,9 +58,14 @@ struct Badge<'a> {
     radius: i32,
 }
 
-/// The first moves on the start board. Those that have no square, or no room, are listed below it.
-pub(super) fn move_map<G: Game>(game: &G, names: &Names, moves: &[MoveValue], margin: f64) -> Markup {
-    let state = &game.start();
+/// The first moves on the board. Those that have no square, or no room, are listed below it.
+pub(super) fn move_map<G: Game>(
+    game: &G,
+    state: &G::State,
+    names: &Names,
+    moves: &[MoveValue],
+    margin: f64,
+) -> Markup {
     let view = game.view(state);
     let mut legal: Vec<_> = moves
         .iter()
@@ -124,6 +129,7 @@ pub(super) fn move_map<G: Game>(game: &G, names: &Names, moves: &[MoveValue], ma
             @if badges.iter().any(|badge| badge.scored.fairest) { span { i.fairest {} "the fairest, for the pie rule" } }
         }
         @if !listed.is_empty() {
+            p.note { "These moves are not shown on the board:" }
             ul.moves {
                 @for (scored, words) in listed.iter().take(MOST_LISTED) {
                     li { (capitalised(words)) ": " (scored.words(names)) }
@@ -172,7 +178,7 @@ mod tests {
             games: 10,
             fairest: index == 1,
         });
-        let map = move_map(&game, &Names::of(&game), &scored.collect::<Vec<_>>(), 0.05);
+        let map = move_map(&game, &start, &Names::of(&game), &scored.collect::<Vec<_>>(), 0.05);
         (map.into_string(), texts.len())
     }
 

@@ -76,7 +76,13 @@ fn answer<G: Game>(game: &G, report: &StudyReport, explanation: Option<&Explanat
             format!("The score for {} after each, out of 100.", names.white())
         };
         let note = format!("{note} {}", names.introduction());
-        figure("The first moves", &note, move_map(game, names, moves, margin))
+        let state = &base.measurement.first_move_state(game);
+        let title = match base.measurement.first_move_position {
+            Some(_) => "The first moves after the favourite set-up",
+            None if game.is_setting_up(state) => "The first step of the set-up",
+            None => "The first moves",
+        };
+        figure(title, &note, move_map(game, state, names, moves, margin))
     };
     // The heading tells of an open question and of a wide interval.
     let is_urgent = |kind: WarningKind| {

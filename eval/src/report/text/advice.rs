@@ -25,7 +25,7 @@ pub(super) fn what_to_change(findings: &Findings, names: &Names, place: Place) -
         _ if findings.fairest.recommended && findings.fairest.variant != findings.variant => {
             sentences.extend(recommendation(findings, names));
         }
-        _ if base.on_margin && base.reliable => {
+        _ if base.on_margin && base.reliable && !is_worse_for_ordinary_players(base) => {
             sentences.push("Little or nothing: few players will notice so small an edge.".to_owned());
             sentences.push(fix("To look for a fairer rule all the same"));
         }
@@ -57,6 +57,11 @@ fn verdict_to_act_on(base: &Judgement) -> Verdict {
         .ordinary_verdict
         .filter(|&verdict| verdict != Verdict::Unclear && base.forced_result().is_some());
     ordinary.unwrap_or(base.verdict)
+}
+
+fn is_worse_for_ordinary_players(base: &Judgement) -> bool {
+    let ordinary = base.measurement.ordinary.as_ref();
+    ordinary.is_some_and(|rung| (rung.estimate.score - 0.5).abs() > base.largest_edge)
 }
 
 fn fair_komi(FairKomi { option, value, is_bound, .. }: &FairKomi, place: Place) -> String {

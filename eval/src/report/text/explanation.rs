@@ -152,10 +152,11 @@ impl Explanation {
         let others =
             self.ranked_pieces().into_iter().filter(|(name, _)| Some(*name) != self.piece_unit.as_ref());
         let others: Vec<_> = others.map(|(name, value)| format!("{name} {}", value.words())).collect();
-        let values = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" If it counts 1: {}.", others.join(", "))
+        let values = match &self.piece_unit {
+            Some(unit) if !others.is_empty() => {
+                format!(" With the {unit} as 1, the other pieces are worth: {}.", others.join(", "))
+            }
+            _ => String::new(),
         };
         aim.into_iter()
             .chain(self.reasons(names))

@@ -16,7 +16,7 @@ mod warnings;
 use evenboard_env::Game;
 use serde::Serialize;
 
-use crate::explain::{Explanation, FlawKind, Names};
+use crate::explain::{Explanation, FlawKind, Names, uncapitalised};
 use crate::study::Findings;
 pub use commands::Place;
 pub(super) use explanation::tenths;
@@ -37,6 +37,7 @@ impl Subject {
     pub fn new<G: Game>(game: &G, findings: &Findings) -> Self {
         let names = Names::of(game);
         let variant = game.variant();
+        let base = &findings.variants[0].measurement;
         Self {
             has_options: variant
                 .spec()
@@ -45,8 +46,9 @@ impl Subject {
                 .any(|option| !option.study.is_empty() && variant.applies(option)),
             first_moves: first_moves::sentence(
                 game,
+                &base.first_move_state(game),
                 &names,
-                &findings.variants[0].measurement.first_move_values,
+                &base.first_move_values,
             ),
             names,
         }
@@ -119,6 +121,13 @@ impl Findings {
         // That one side nearly always wins is the verdict, and a proof leaves nothing to guess about the opening.
         told.warnings
             .retain(|flaw| flaw.kind != FlawKind::ForcedOpening || !base.proven && flaw.subject.is_none());
+        // The endings above are those of the best play, so these counts must say whose they are.
+        if base.measurement.best_play.is_some() {
+            let counts_endings = [FlawKind::QuickGames, FlawKind::Shuffling, FlawKind::IdleGoal];
+            for flaw in told.warnings.iter_mut().filter(|flaw| counts_endings.contains(&flaw.kind)) {
+                flaw.text = format!("{}, {}", Level::ORDINARY, uncapitalised(&flaw.text));
+            }
+        }
         Some(told)
     }
 }

@@ -197,9 +197,12 @@ impl<G: Game> Ascent<'_, G> {
             estimate: sample.estimate,
             draw_rate: Some(sample.round_robin.profile.draw_rate),
         };
+        let (first_move_values, first_move_position) =
+            level.tree.map(|tree| self.cell.first_move_values(tree)).unwrap_or_default();
         *self.answer = sample.as_headline_of(Measurement {
             best_play: Some(BestPlay { open_question, ..self.best.clone() }),
-            first_move_values: level.tree.map(|tree| self.cell.first_move_values(tree)).unwrap_or_default(),
+            first_move_values,
+            first_move_position,
             ladder: self.ladder.iter().cloned().chain([rung]).collect(),
             ..self.answer.clone()
         });

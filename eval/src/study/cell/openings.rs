@@ -93,17 +93,22 @@ impl<G: Game> Cell<'_, G> {
         (0..games.div_ceil(BATCH)).map(play).collect()
     }
 
-    pub fn first_move_values(&self, tree: &OpeningTree) -> Vec<MoveValue> {
-        let start = self.game.start();
-        let Turn::Player(mover) = self.game.turn(&start) else { return Vec::new() };
+    /// What each first move is worth, and its position if that is not the start.
+    pub fn first_move_values(&self, tree: &OpeningTree) -> (Vec<MoveValue>, Option<String>) {
+        let game = self.game;
+        let (state, tried) = tree.first_actions(game);
+        if game.turn(&state) == Turn::Chance {
+            return (Vec::new(), None);
+        }
         let value = |(action, score, games): (Action, f64, f64)| MoveValue {
-            action: self.game.action_text(&start, action),
+            action: game.action_text(&state, action),
             score,
             proven: false,
             games: games.ceil() as u64,
             fairest: false,
         };
-        MoveValue::ranked(tree.first_actions().map(value).collect(), mover)
+        let values = MoveValue::ranked(tried.into_iter().map(value).collect(), game, &state);
+        (values, (state != game.start()).then(|| game.position(&state)))
     }
 }
 

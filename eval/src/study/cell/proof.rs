@@ -24,8 +24,7 @@ pub(crate) struct Proven {
 }
 
 impl Proven {
-    /// What ordinary play must reach beside this proof. A win, a draw or a loss says nothing of ordinary players, and
-    /// the advice then rests on their verdict.
+    /// Without chance, a proof says little of how ordinary players fare, so their verdict must be decided too.
     pub fn goal_for_ordinary_play(&self, margin: f64) -> Option<Goal> {
         self.proof.result.map(|_| Goal::Verdict { margin })
     }
@@ -45,6 +44,7 @@ impl Proven {
             proof: Some(self.proof),
             best_play: None,
             first_move_values: self.first_moves,
+            first_move_position: None,
             profile: self.profile,
             ..measurement
         }
@@ -109,8 +109,7 @@ impl<G: Game> Cell<'_, G> {
                 fairest: false,
             })
         };
-        let mut first_moves =
-            MoveValue::ranked(actions.iter().filter_map(judge).collect(), game.mover(&start));
+        let mut first_moves = MoveValue::ranked(actions.iter().filter_map(judge).collect(), game, &start);
         // The moves that are nearest to even tend to be the hardest to judge.
         if first_moves.len() < actions.len() {
             first_moves.iter_mut().for_each(|one| one.fairest &= one.score == 0.5);

@@ -16,7 +16,7 @@ pub struct Judgement {
     pub ordinary_verdict: Option<Verdict>,
     /// Whether the verdict is settled: the interval lies wholly within the margin, or wholly beyond it.
     pub decided: bool,
-    /// Whether the interval is narrower than the margin either way, and holds one of its ends.
+    /// Whether a side is shown to have an edge, and the edge is about as large as the margin.
     pub on_margin: bool,
     /// Whether the solver gave the score.
     pub proven: bool,
@@ -67,7 +67,7 @@ impl Judgement {
                 .as_ref()
                 .map(|rung| Verdict::of(rung.estimate.interval, margin)),
             decided: !is_open && estimate.is_decided(margin),
-            on_margin: !is_open && !estimate.is_decided(margin) && estimate.half_width() < margin,
+            on_margin: !is_open && estimate.is_on_margin(margin),
             proven: measurement.proof.is_some(),
             screened: spec.tuning.is_some() && measurement.ordinary.is_some(),
             reliable: !warnings.iter().any(|warning| warning.kind().is_serious()),

@@ -1,6 +1,6 @@
 //! What a cell finds out about its variant.
 
-use evenboard_env::{Outcome, Player};
+use evenboard_env::{Game, Outcome, Player};
 use serde::{Deserialize, Serialize};
 
 use super::metrics::Crosstables;
@@ -40,6 +40,9 @@ pub struct Measurement {
     /// What each first move is worth with the best play, the best for the mover first.
     #[serde(default)]
     pub first_move_values: Vec<MoveValue>,
+    /// The position in which those moves are made, if it follows a set-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_move_position: Option<String>,
     /// White's score from random play up to the strongest.
     pub ladder: Vec<Rung>,
     /// How the score, the draws and the length move as the bots get stronger.
@@ -55,6 +58,12 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// The position of [`Self::first_move_values`].
+    pub(crate) fn first_move_state<G: Game>(&self, game: &G) -> G::State {
+        let stored = self.first_move_position.as_ref().and_then(|text| game.parse_position(text).ok());
+        stored.unwrap_or_else(|| game.start())
+    }
+
     /// A measurement with only a score, and no bots or checks.
     pub(crate) fn bare(
         variant: &str,
@@ -74,6 +83,7 @@ impl Measurement {
             ordinary: None,
             best_play: None,
             first_move_values: Vec::new(),
+            first_move_position: None,
             ladder: Vec::new(),
             trends: Vec::new(),
             diagnostics: None,
@@ -151,17 +161,18 @@ pub struct MoveValue {
 }
 
 impl MoveValue {
-    /// Sorts the moves from the best for `mover`, and marks the fairest.
-    pub(crate) fn ranked(mut moves: Vec<Self>, mover: Player) -> Vec<Self> {
+    /// Sorts the moves of a position from the mover's best, and marks the fairest.
+    pub(crate) fn ranked<G: Game>(mut moves: Vec<Self>, game: &G, state: &G::State) -> Vec<Self> {
         const NEAR: f64 = 0.25;
-        let worth = |one: &Self| f64::from(mover.sign()) * one.score;
+        let worth = |one: &Self| f64::from(game.mover(state).sign()) * one.score;
         moves.sort_by(|a, b| worth(b).total_cmp(&worth(a)).then_with(|| a.action.cmp(&b.action)));
         // A move that few games tried is not preferred for its luck.
         let edge = |one: &Self| {
             (one.score - 0.5).abs() + if one.proven { 0.0 } else { NEAR / (one.games as f64).sqrt() }
         };
         if let Some(fairest) = moves.iter_mut().min_by(|a, b| edge(a).total_cmp(&edge(b))) {
-            fairest.fairest = (fairest.score - 0.5).abs() <= NEAR;
+            // The pie rule waits for the end of the set-up.
+            fairest.fairest = (fairest.score - 0.5).abs() <= NEAR && !game.is_setting_up(state);
         }
         moves
     }
