@@ -1,7 +1,8 @@
 //! The search for the best play. It spends on whichever the doubt calls for: proof, strength, bots or games.
 //!
 //! Each level has four times the search of the one before, a larger tree of openings, and more training if that is
-//! what the bots lack. Once the score no longer depends on the level, the last one is narrowed until it is decided.
+//! what the bots lack. At the most search that the time allows, only the training grows. Once the score no
+//! longer depends on the level, the last one is narrowed until it is decided.
 
 use evenboard_agent::plumbing::MAX_SIMULATIONS;
 use evenboard_env::{Game, Player};
@@ -28,10 +29,10 @@ const LEVEL_GROWTH: f64 = 2.5;
 /// With this, ten minutes allow three levels.
 const LEVEL_UNIT_MINUTES: f64 = 0.6;
 
-/// The highest level to try. It follows from the limit of time and not from the clock, so it is the same on any machine.
+/// The highest level that adds search. It follows from the limit of time and not from the clock, so it is the same on any machine.
 fn top_level(method: &Method) -> u32 {
     let by_time = (method.max_minutes / LEVEL_UNIT_MINUTES).max(1.0).log(LEVEL_GROWTH) as u32;
-    by_time.min((MAX_SIMULATIONS / method.sims).ilog(LADDER_STEP))
+    by_time.min((MAX_SIMULATIONS / method.sims).ilog(LADDER_STEP)).max(1)
 }
 
 struct Ascent<'a, G> {
@@ -109,10 +110,12 @@ impl<G: Game> Ascent<'_, G> {
         let method = &cell.spec.method;
         let mut tree = OpeningTree::default();
         let mut plan = Plan::ordinary(method);
+        let may_train = |plan: &Plan| method.train_further && plan.stage < MAX_STAGE;
+        let may_search_more = |plan: &Plan| plan.number < top_level(method);
         loop {
             let seconds_before = cell.steps.seconds_left();
-            let trains = needs_training && method.train_further && plan.stage < MAX_STAGE;
-            plan = plan.next(trains);
+            let trains = may_train(&plan) && (needs_training || !may_search_more(&plan));
+            plan = plan.next(trains, may_search_more(&plan));
             let mut sample = match cell.climb_to(&plan, &mut tree, self.is_small)? {
                 Climbed::Measured(sample) => *sample,
                 Climbed::Proven(proven) => return Ok(Some(*proven)),
@@ -120,10 +123,12 @@ impl<G: Game> Ascent<'_, G> {
             let level = plan.level(&tree);
             self.check(&plan, level, &sample)?;
 
-            let may_climb = plan.number < top_level(method);
+            let may_climb =
+                may_search_more(&plan) || may_train(&plan) && cell.has_time_to_train(level, &sample)?;
             let next_seconds = LEVEL_GROWTH * (seconds_before - cell.steps.seconds_left());
-            let could_be_plainer =
-                self.has_one_result && !is_plain([&self.below.1, &sample.round_robin.profile]);
+            let could_be_plainer = self.has_one_result
+                && may_search_more(&plan)
+                && !is_plain([&self.below.1, &sample.round_robin.profile]);
             let has_time = || next_seconds <= cell.steps.seconds_left();
             let wants_next = could_be_plainer
                 && cell.by_the_clock(&format!("{}-climbs", level.name), &sample, has_time)?;
@@ -137,8 +142,13 @@ impl<G: Game> Ascent<'_, G> {
                     return Ok(None);
                 }
             }
-            // Search alone mends little of a poor evaluation, so every other level also has more training.
-            needs_training = self.unplayed_side.is_some() || !trains;
+            // Search alone mends little of a poor evaluation. So every other level also has more training, and so
+            // does each that follows one at which the bots plainly did not know the game.
+            let lacks_knowledge = matches!(
+                self.open_question(&sample),
+                Some(OpenQuestion::UnplayedSide(_) | OpenQuestion::NoSteadyResult)
+            );
+            needs_training = lacks_knowledge || !trains;
             self.below = (sample.estimate, sample.round_robin.profile);
             self.ladder.clone_from(&self.answer.ladder);
         }

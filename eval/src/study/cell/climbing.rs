@@ -14,11 +14,11 @@ use crate::stats::RoundRobinSize;
 use crate::study::Method;
 use crate::study::design::settings::LADDER_STEP;
 
-/// The first level has this share of the games of ordinary play, and each later one half of those before it.
+/// The first level has this share of the games of ordinary play, and each step in the search halves it.
 const GAMES_SHARE: f64 = 1.0 / 3.0;
 pub(super) const LEAST_PAIRING_GAMES: u64 = 4;
 /// The tree gets this many games for each that a level's first look has.
-const OPENING_SHARE: f64 = 0.75;
+pub(super) const OPENING_SHARE: f64 = 0.75;
 /// What a game of one level counts for in the tree of the next.
 const DISCOUNT: f64 = 0.3;
 /// The solver's steps at the first level. They grow as the search does.
@@ -32,6 +32,10 @@ pub(crate) struct Plan {
     pub stage: usize,
     /// The same for the level below.
     stage_below: usize,
+    /// How often its search was raised.
+    search_steps: u32,
+    /// Whether it has more search than the level below. The solver's try grows with the search.
+    adds_search: bool,
     sims: u32,
     /// It has the stage of every level so far, since the tree of openings depends on them all.
     name: String,
@@ -45,17 +49,27 @@ pub(crate) enum Climbed {
 
 impl Plan {
     pub fn ordinary(method: &Method) -> Self {
-        Self { number: 0, stage: 0, stage_below: 0, sims: method.sims, name: "level".to_owned() }
+        Self {
+            number: 0,
+            stage: 0,
+            stage_below: 0,
+            search_steps: 0,
+            adds_search: false,
+            sims: method.sims,
+            name: "level".to_owned(),
+        }
     }
 
-    pub fn next(&self, trains: bool) -> Self {
+    pub fn next(&self, trains: bool, adds_search: bool) -> Self {
         let stage = self.stage + usize::from(trains);
         Self {
             number: self.number + 1,
             stage,
             stage_below: self.stage,
-            sims: self.sims * LADDER_STEP,
-            name: format!("{}.{stage}", self.name),
+            search_steps: self.search_steps + u32::from(adds_search),
+            adds_search,
+            sims: if adds_search { self.sims * LADDER_STEP } else { self.sims },
+            name: format!("{}{}{stage}", self.name, if adds_search { '.' } else { '_' }),
         }
     }
 
@@ -64,7 +78,7 @@ impl Plan {
     }
 
     fn size(&self, method: &Method) -> RoundRobinSize {
-        let share = GAMES_SHARE / 2f64.powi(self.number as i32 - 1);
+        let share = GAMES_SHARE / 2f64.powi(self.search_steps as i32 - 1);
         let pairing_games = ((share * method.pairing_games as f64) as u64).max(LEAST_PAIRING_GAMES);
         RoundRobinSize { bots: method.seeds, pairing_games }
     }
@@ -91,11 +105,12 @@ impl<G: Game> Cell<'_, G> {
             self.grow(tree, &plan.name, &runs, plan.sims, plan.opening_games(method))?;
             Ok(Climbed::Measured(Box::new(self.first_sample(plan.level(tree), plan.size(method), true)?)))
         };
-        if !is_small || !self.may_solve() {
+        if !(is_small && plan.adds_search && self.may_solve()) {
             return measure();
         }
         let guides = self.runs(plan.stage_below, 1)?;
-        let steps = FIRST_PROOF_STEPS.saturating_mul(u64::from(LADDER_STEP).saturating_pow(plan.number - 1));
+        let steps =
+            FIRST_PROOF_STEPS.saturating_mul(u64::from(LADDER_STEP).saturating_pow(plan.search_steps - 1));
         // Once either has a proof or has failed, the other's work is of no use.
         let end_both = || self.host.stop.iter().for_each(|stop| stop.store(true, Ordering::Relaxed));
         let prove = || {
@@ -110,5 +125,21 @@ impl<G: Game> Cell<'_, G> {
             (Ok(None) | Err(EvalError::Stopped), measured) => measured,
             (Err(error), _) => Err(error),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_that_adds_only_training_keeps_the_search_and_the_games_of_the_one_below() {
+        let method = &Method::default();
+        let below = Plan::ordinary(method).next(false, true);
+        let [trained, searched] = [false, true].map(|adds_search| below.next(true, adds_search));
+        assert_eq!((trained.stage, trained.sims, trained.size(method)), (1, below.sims, below.size(method)));
+        assert_eq!(searched.sims, LADDER_STEP * below.sims);
+        assert!(searched.size(method).games() < below.size(method).games());
+        assert_ne!(trained.name, searched.name, "their stored steps must not be mixed up");
     }
 }
