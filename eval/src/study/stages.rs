@@ -91,7 +91,7 @@ impl Stages<'_> {
         let first: Vec<_> = (0..entries.len()).filter(|index| !screened.contains(index)).collect();
         let mut judged = judge(Stage::First, &first, &from_scratch)?;
         let mut control = None;
-        let bots = judged[0].1.measurement.ordinary_bots();
+        let bots = judged[0].1.measurement.all_bots();
         if self.is_base_proven {
             // The solver will settle most of them.
             judged.extend(judge(Stage::Screen, &screened, &from_scratch)?);
@@ -203,6 +203,26 @@ mod tests {
             );
         assert_eq!(walked.unwrap().effects.len(), 2);
         names
+    }
+
+    #[test]
+    fn screening_also_tunes_the_bots_that_the_best_play_added() {
+        let game = AnyGame::parse("first-to-8").unwrap();
+        let settings = Settings { vary: vec!["komi=1".into()], screen: true, ..Settings::default() };
+        let layout = Layout::new(game.variant(), &settings, AnyGame::new).unwrap();
+        let design = Design::new(game.variant(), 1, settings, String::new());
+        let of_bots = |bots| Estimate { bots, ..Estimate::exact(0.5) };
+        let base = Measurement {
+            ordinary: Some(Rung::of_bots(32, of_bots(6), 0.0)),
+            ..Measurement::bare(&design.variant, of_bots(11), None, Player::White)
+        };
+        let stages =
+            Stages { design: &design, layout: &layout, folder: Path::new(""), is_base_proven: false };
+        let screening_bots = stages.walk(|stage, cells| match stage {
+            Stage::First => Ok(vec![base.clone()]),
+            _ => Err(cells[0].method.seeds),
+        });
+        assert_eq!(screening_bots.err(), Some(11));
     }
 
     #[test]

@@ -17,13 +17,18 @@ impl Metric {
     }
 
     fn number(self, value: f64) -> String {
-        if self == Self::Length { format!("{value:.1}") } else { percent(value.clamp(0.0, 1.0)) }
+        match self {
+            // Only in a short game does a fraction of an action matter.
+            Self::Length if value < 30.0 => format!("{value:.1}"),
+            Self::Length => format!("{value:.0}"),
+            _ => percent(value.clamp(0.0, 1.0)),
+        }
     }
 
-    /// Such as `from 30.5 actions to 28.0 actions`.
+    /// Such as `from 152 to 58 actions`.
     fn change_text(self, from: f64, to: f64) -> String {
         let unit = if self == Self::Length { " actions" } else { "" };
-        format!("from {}{unit} to {}{unit}", self.number(from), self.number(to))
+        format!("from {} to {}{unit}", self.number(from), self.number(to))
     }
 }
 

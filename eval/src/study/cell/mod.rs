@@ -89,7 +89,7 @@ impl CellSpec {
     /// The cell's result, if `folder` holds it and each bot that it speaks of.
     pub(crate) fn finished(&self, folder: &Path) -> Result<Option<Measurement>, EvalError> {
         let result = result_in(folder)?.filter(|(spec, _)| self.is_measured_as(spec));
-        let has_bots = |measurement: &Measurement| match measurement.ordinary_bots() {
+        let has_bots = |measurement: &Measurement| match measurement.all_bots() {
             0 => self.proof_suffices,
             bots => runs::has_final_bots(folder, bots),
         };

@@ -27,7 +27,7 @@ const HALF_WIDTH_MINUTES: f64 = 60.0;
 const DEEP_REFERENCE: &str = "minimax:depth=2";
 /// A screened variant gets about this many games.
 const SCREEN_GAMES: u64 = 2400;
-/// Of the bots that a half-width adds to the base, screening uses up to this many.
+/// Of the bots that the base gains on its way to a verdict, screening uses up to this many.
 const SCREEN_BOTS: usize = 16;
 
 /// Which answer a study goes on for, until it is decided.

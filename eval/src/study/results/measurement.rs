@@ -97,6 +97,11 @@ impl Measurement {
         self.ordinary.as_ref().map_or(0, |ordinary| ordinary.estimate.bots)
     }
 
+    /// The same with those that were added for the best play, each of which began as an ordinary bot.
+    pub(crate) fn all_bots(&self) -> usize {
+        self.ordinary_bots().max(self.estimate.bots)
+    }
+
     /// What its interval says, unless stronger play might overturn that.
     pub fn verdict(&self, margin: f64) -> Verdict {
         if self.open_question().is_some() {
