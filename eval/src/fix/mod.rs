@@ -181,7 +181,6 @@ impl<G: Game> Fixer<G> {
                 as_rules_file(candidate.game.variant()).map(|text| self.keep_rules(&text)).transpose()?;
             let variant = rules.clone().unwrap_or_else(|| variant_within_folder(&canonical));
             proposals.push(Proposal {
-                is_in_folder: variant != canonical,
                 names: Names::of(&candidate.game),
                 proven: judged.proven && search.aim == Decide::BestPlay,
                 variant,

@@ -34,15 +34,12 @@ pub struct Fix {
 pub struct Proposal {
     /// The changed game, as text that any command takes.
     pub variant: String,
-    /// Whether that text begins with the name of a file in the folder.
-    #[serde(skip)]
-    pub(crate) is_in_folder: bool,
     /// What the changed game calls its sides.
     #[serde(skip)]
     pub names: Names,
     /// Whether the solver gave its score.
     pub proven: bool,
-    /// The same in canonical form.
+    /// The changed game in canonical form. Where `variant` differs, it begins with the name of a file in the folder.
     pub canonical: String,
     /// The change, in plain words.
     pub change: String,

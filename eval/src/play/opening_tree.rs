@@ -281,15 +281,27 @@ mod tests {
 
     #[test]
     fn the_first_moves_are_those_after_a_set_up_that_is_short_enough_to_know() {
-        let is_of_set_up = |variant| {
+        // The games part at their third action. One goes its own way, and the others take one of two.
+        let first_actions = |variant, games: usize| {
             let game = AnyGame::parse(variant).unwrap();
-            let (state, actions) = grown(&game, 8).first_actions(&game);
-            assert!(actions.len() > 1, "{variant}");
-            assert!(actions.iter().all(|(action, ..)| game.actions(&state).contains(action)), "{variant}");
-            game.is_setting_up(&state)
+            let line = |number: usize| {
+                let mut state = game.start();
+                let action = |index: usize| {
+                    let action = game.actions(&state)[index];
+                    game.apply(&mut state, action);
+                    action
+                };
+                ([0, 0, if number == 0 { 2 } else { number % 2 }].map(action).to_vec(), 0.5)
+            };
+            let mut tree = OpeningTree::default();
+            tree.add(&game, &(0..games).map(line).collect::<Vec<_>>());
+            let (state, actions) = tree.first_actions(&game);
+            (game.is_setting_up(&state), actions.len())
         };
-        assert!(!is_of_set_up("dragon-chess:quiet_limit=4"));
-        assert!(is_of_set_up("dice-chess:quiet_limit=4"));
+        assert_eq!(first_actions("dragon-chess", 60), (false, 2));
+        assert_eq!(first_actions("dragon-chess", 20), (true, 1));
+        assert_eq!(first_actions("dice-chess", 60), (true, 1));
+        assert_eq!(first_actions("chess", 1), (false, 1));
     }
 
     #[test]

@@ -45,7 +45,9 @@ impl FixReport {
 
     /// The same for a reader who is outside the search's folder. Its own files name no path, so that they can be shared.
     pub fn with_paths_from(mut self, folder: &Path) -> Self {
-        for proposal in self.fix.proposals.iter_mut().filter(|proposal| proposal.is_in_folder) {
+        for proposal in
+            self.fix.proposals.iter_mut().filter(|proposal| proposal.variant != proposal.canonical)
+        {
             proposal.variant = folder.join(&proposal.variant).display().to_string();
         }
         self
