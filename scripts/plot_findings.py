@@ -1,4 +1,4 @@
-"""Draws the plots of docs/findings.md from finished studies, and prints its tables."""
+"""Draws the plot of docs/findings.md from finished studies, and prints its tables."""
 
 import argparse
 import json
@@ -7,51 +7,44 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-COLOURS = {"white": "#b86a00", "black": "#4650c8", "fair": "#0d8068", "unclear": "#7b828e"}
+WHITE, BLACK = "#b86a00", "#4650c8"
 WIDTH, LEFT, RIGHT, TOP, ROW = 900, 380, 710, 52, 30
+TITLE = "The rules that move White's score, in points"
 
 
 @dataclass
 class Row:
-    """An interval in percentage points."""
+    """An effect with its interval, in percentage points."""
 
     label: str
     value: float
     low: float
     high: float
-    tone: str
 
 
-def row(label: str, value: float, interval: list[float], tone: str) -> Row:
-    return Row(label, 100 * value, 100 * interval[0], 100 * interval[1], tone)
-
-
-def plot(title: str, rows: list[Row], centre: int, margin: float) -> str:
-    """Rows of intervals on an axis about `centre`, with a band of `margin` either side of it."""
-    reach = 10 * (int(max(max(centre - item.low, item.high - centre) for item in rows)) // 10 + 1)
-    reach, bottom, sign = min(reach, centre or 100), TOP + ROW * len(rows), "" if centre else "+"
+def plot(rows: list[Row]) -> str:
+    reach = 10 * (int(max(max(-item.low, item.high) for item in rows)) // 10 + 1)
+    bottom = TOP + ROW * len(rows)
 
     def at(value: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * (value - centre + reach) / (2 * reach), 1)
+        return round(LEFT + (RIGHT - LEFT) * (value + reach) / (2 * reach), 1)
 
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + 52}" '
-        f'font-family="sans-serif" font-size="13" fill="#1d2129"><title>{escape(title)}</title>',
+        f'font-family="sans-serif" font-size="13" fill="#1d2129"><title>{escape(TITLE)}</title>',
         '<rect width="100%" height="100%" rx="8" fill="#fff"/>',
-        f'<text x="16" y="30" font-size="16" font-weight="bold">{escape(title)}</text>',
-        f'<path d="M{at(centre - margin)} {TOP}H{at(centre + margin)}V{bottom}H{at(centre - margin)}z" '
-        'fill="#dfeeeb"/>',
+        f'<text x="16" y="30" font-size="16" font-weight="bold">{escape(TITLE)}</text>',
         f'<text x="{LEFT}" y="{bottom + 38}" fill="#5d6470">← better for Black</text>',
         f'<text x="{RIGHT}" y="{bottom + 38}" fill="#5d6470" text-anchor="end">better for White →</text>',
     ]
-    for tick in range(centre - reach, centre + reach + 1, reach // 2):
+    for tick in range(-reach, reach + 1, reach // 2):
         parts += [
-            f'<path d="M{at(tick)} {TOP}V{bottom}" stroke="{"#5d6470" if tick == centre else "#e2e1dc"}"/>',
+            f'<path d="M{at(tick)} {TOP}V{bottom}" stroke="{"#e2e1dc" if tick else "#5d6470"}"/>',
             f'<text x="{at(tick)}" y="{bottom + 17}" fill="#5d6470" text-anchor="middle">{tick}</text>',
         ]
     for number, item in enumerate(rows):
-        y, colour = TOP + ROW * number + ROW // 2, COLOURS[item.tone]
-        figures = f"{item.value:{sign}.1f} ({item.low:{sign}.1f} to {item.high:{sign}.1f})"
+        y, colour = TOP + ROW * number + ROW // 2, WHITE if item.value > 0 else BLACK
+        figures = f"{item.value:+.1f} ({item.low:+.1f} to {item.high:+.1f})"
         parts += [
             f'<text x="16" y="{y + 4}">{escape(item.label)}</text>',
             f'<path d="M{at(item.low)} {y}H{at(item.high)}" stroke="{colour}" stroke-width="4"/>',
@@ -61,15 +54,10 @@ def plot(title: str, rows: list[Row], centre: int, margin: float) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def score_row(study: Any) -> Row:
-    base = study["variants"][0]
-    label = f"{base['variant']}, seed {study['seed']}" + ("" if base["reliable"] else " (unreliable)")
-    return row(label, base["score"], base["interval"], base["verdict"])
-
-
 def effect_row(study: Any, effect: Any) -> Row:
+    low, high = effect["interval"]
     label = f"{study['variant']}, {effect['option']}={effect['value']}"
-    return row(label, effect["change"], effect["interval"], "white" if effect["change"] > 0 else "black")
+    return Row(label, 100 * effect["change"], 100 * low, 100 * high)
 
 
 def base_line(study: Any) -> str:
@@ -115,15 +103,9 @@ def main() -> None:
 
     studies = [json.loads((folder / "study.json").read_text()) for folder in args.studies]
     args.out.mkdir(parents=True, exist_ok=True)
-    title = "White's score between independently trained bots, in percent, with 95% intervals"
-    margin = 100 * studies[0]["settings"]["margin"]
-    (args.out / "scores.svg").write_text(
-        plot(title, [*map(score_row, studies)], 50, margin), encoding="utf-8"
-    )
     clear = [effect_row(study, one) for study in studies for one in study["effects"] if one["significant"]]
     if clear:
-        title = "The rules that move White's score, in points"
-        (args.out / "effects.svg").write_text(plot(title, clear, 0, 0), encoding="utf-8")
+        (args.out / "effects.svg").write_text(plot(clear), encoding="utf-8")
     print(
         "| game | seed | White | verdict | without luck | draws | bots | still moving |\n" + "|---" * 8 + "|"
     )
