@@ -8,6 +8,7 @@ use super::context::Cell;
 use super::level::Level;
 use super::narrowing::Sample;
 use super::proof::Proven;
+use super::runs::{training_in, training_seconds};
 use crate::EvalError;
 use crate::play::opening_tree::OpeningTree;
 use crate::stats::RoundRobinSize;
@@ -18,7 +19,7 @@ use crate::study::design::settings::LADDER_STEP;
 const GAMES_SHARE: f64 = 1.0 / 3.0;
 pub(super) const LEAST_PAIRING_GAMES: u64 = 4;
 /// The tree gets this many games for each that a level's first look has.
-pub(super) const OPENING_SHARE: f64 = 0.75;
+const OPENING_SHARE: f64 = 0.75;
 /// What a game of one level counts for in the tree of the next.
 const DISCOUNT: f64 = 0.3;
 /// The solver's steps at the first level. They grow as the search does.
@@ -90,6 +91,16 @@ impl Plan {
 }
 
 impl<G: Game> Cell<'_, G> {
+    /// Whether there is time to train the level's bots further, and to measure them as they were measured here.
+    pub fn has_time_to_train(&self, level: Level, sample: &Sample) -> Result<bool, EvalError> {
+        let bots = self.spec.method.seeds;
+        // Later stages may have shared the threads with the solver.
+        let ordinary_seconds = self.runs(0, bots)?.training("seconds").unwrap_or_default();
+        let bot_seconds = ordinary_seconds * f64::from(training_in(level.stage + 1));
+        let seconds = training_seconds(bot_seconds, bots) + (1.0 + OPENING_SHARE) * sample.seconds;
+        self.by_the_clock(&format!("{}-trains", level.name), sample, || seconds <= self.steps.seconds_left())
+    }
+
     /// Trains the level's bots, grows the tree with them, and has a first look. In a small game, the solver works
     /// meanwhile. It has one thread, so the others would be idle if it worked alone.
     pub fn climb_to(

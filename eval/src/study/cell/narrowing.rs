@@ -6,12 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::climbing::OPENING_SHARE;
 use super::context::Cell;
 use super::level::Level;
 use super::order::RoundRobinOrder;
 use super::round_robin::RoundRobin;
-use super::runs::{TrainedRuns, parallel_runs, training_in};
+use super::runs::{TrainedRuns, training_seconds};
 use crate::stats::{Goal, Look, RoundRobinSize};
 use crate::study::{Measurement, Projection};
 use crate::{Adjusted, Estimate, EvalError};
@@ -26,7 +25,7 @@ pub(crate) struct Sample {
     pub runs: TrainedRuns,
     pub round_robin: RoundRobin,
     pub estimate: Estimate,
-    seconds: f64,
+    pub seconds: f64,
 }
 
 impl Sample {
@@ -49,10 +48,6 @@ impl Sample {
             ..measurement
         }
     }
-}
-
-fn training_seconds(bot_seconds: f64, bots: usize) -> f64 {
-    bot_seconds * bots.div_ceil(parallel_runs(bots)) as f64
 }
 
 impl<G: Game> Cell<'_, G> {
@@ -86,16 +81,6 @@ impl<G: Game> Cell<'_, G> {
             *sample = self.sample(level, look, self.runs(level.stage, look.size.bots)?)?;
         }
         Ok(())
-    }
-
-    /// Whether there is time to train the level's bots further, and to measure them as they were measured here.
-    pub fn has_time_to_train(&self, level: Level, sample: &Sample) -> Result<bool, EvalError> {
-        let bots = self.spec.method.seeds;
-        // Later stages may have shared the threads with the solver.
-        let ordinary_seconds = self.runs(0, bots)?.training("seconds").unwrap_or_default();
-        let bot_seconds = ordinary_seconds * f64::from(training_in(level.stage + 1));
-        let seconds = training_seconds(bot_seconds, bots) + (1.0 + OPENING_SHARE) * sample.seconds;
-        self.by_the_clock(&format!("{}-trains", level.name), sample, || seconds <= self.steps.seconds_left())
     }
 
     /// Keeps a choice that depends on the time left, so that it is the same when the steps are passed through again.

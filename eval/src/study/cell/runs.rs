@@ -271,8 +271,13 @@ fn parent_file(cell: &Path, bot: usize) -> PathBuf {
     cell.join(format!("parent-{}.bot", bot + 1))
 }
 
+/// How long it takes to train these bots, if one takes `bot_seconds`.
+pub(crate) fn training_seconds(bot_seconds: f64, bots: usize) -> f64 {
+    bot_seconds * bots.div_ceil(parallel_runs(bots)) as f64
+}
+
 /// How many of these runs are trained at once.
-pub(crate) fn parallel_runs(runs: usize) -> usize {
+fn parallel_runs(runs: usize) -> usize {
     runs.min(rayon::current_num_threads() / THREADS_PER_RUN).max(1)
 }
 
