@@ -97,6 +97,7 @@ impl<'a, G: Game> Tree<'a, G> {
     }
 
     fn best_answer(&self, to: &Key<'a>) -> Option<Answer> {
+        // An answer has no diagram, so the moves before it may have come in any order.
         let replies = self.replies(to, &[]).into_iter().filter(|reply| reply.played.seat == Player::Black);
         let scored = replies.filter_map(|reply| Some((self.white(&reply.leads_to, Player::Black)?, reply)));
         // Ranked by the upper bound, or a rare reply that was lucky would often come first.

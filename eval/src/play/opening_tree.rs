@@ -209,7 +209,7 @@ impl OpeningTree {
     /// of its games. It is the start, unless the tree knows what follows its favourite set-up.
     pub fn first_actions<G: Game>(&self, game: &G) -> (G::State, Vec<(Action, f64, f64)>) {
         let (state, node, least_games) = match self.after_set_up(game) {
-            // Only the start gives each move its share of the games, and a single game says little.
+            // At the start every move was given several games. After a set-up, those with too few are left out.
             Some((state, node)) if state != game.start() => (state, node, KNOWN_FROM),
             _ => (game.start(), &self.root, f64::MIN_POSITIVE),
         };

@@ -5,6 +5,9 @@ use evenboard_support::words::{percent, signed_range};
 use crate::explain::quoted;
 use crate::study::{Basis, Difference, Direction, Evidence, Metric, SideEffect, Strengthening, Trend};
 
+/// Only in a game that is shorter than this does a fraction of an action matter.
+const SHORT_GAME_ACTIONS: f64 = 30.0;
+
 impl Metric {
     fn name(self) -> &'static str {
         match self {
@@ -18,8 +21,7 @@ impl Metric {
 
     fn number(self, value: f64) -> String {
         match self {
-            // Only in a short game does a fraction of an action matter.
-            Self::Length if value < 30.0 => format!("{value:.1}"),
+            Self::Length if value < SHORT_GAME_ACTIONS => format!("{value:.1}"),
             Self::Length => format!("{value:.0}"),
             _ => percent(value.clamp(0.0, 1.0)),
         }

@@ -7,7 +7,7 @@ use crate::study::MoveValue;
 
 /// Moves that score within this of each other are not told apart.
 const NO_DIFFERENCE: f64 = 0.08;
-/// Luck may well have put a move that is this near the best behind it.
+/// A move that scores within this of the best counts as equally strong.
 const NEAR_THE_BEST: f64 = NO_DIFFERENCE / 2.0;
 
 /// `moves` are the best for the mover first. Their scores are on the map, and are not said again.
@@ -29,16 +29,18 @@ pub(super) fn sentence<G: Game>(
     let side = names.side(mover);
     let are_alike = (best.score - worst.score).abs() < NO_DIFFERENCE;
     let strongest = moves.iter().take_while(|value| (best.score - value.score).abs() < NEAR_THE_BEST).count();
-    let least = if is_complete { "" } else { "At least " };
+    let at_least = if is_complete { "" } else { "At least " };
     let sentence = match winning {
         _ if are_alike && is_complete => {
             return Some("No first move is much better than another.".to_owned());
         }
         _ if are_alike => return None,
         0 if strongest == 1 => format!("The strongest first move is {}.", words(best)),
-        0 => format!("{least}{strongest} first moves are about equally strong, such as {}.", words(best)),
+        0 => format!("{at_least}{strongest} first moves are about equally strong, such as {}.", words(best)),
         1 => format!("The first move {} forces a win for {side}.", words(best)),
-        _ => format!("{least}{winning} of the first moves force a win for {side}, such as {}.", words(best)),
+        _ => {
+            format!("{at_least}{winning} of the first moves force a win for {side}, such as {}.", words(best))
+        }
     };
     let fairest = moves[strongest..].iter().find(|value| value.fairest);
     Some(sentence + &fairest.map(|value| format!(" The fairest is {}.", words(value))).unwrap_or_default())

@@ -121,10 +121,10 @@ impl Findings {
         // That one side nearly always wins is the verdict, and a proof leaves nothing to guess about the opening.
         told.warnings
             .retain(|flaw| flaw.kind != FlawKind::ForcedOpening || !base.proven && flaw.subject.is_none());
-        // The endings above are those of the best play, so these counts must say whose they are.
+        // The report's endings come from the best play, and these warnings count those of ordinary players.
         if base.measurement.best_play.is_some() {
-            let counts_endings = [FlawKind::QuickGames, FlawKind::Shuffling, FlawKind::IdleGoal];
-            for flaw in told.warnings.iter_mut().filter(|flaw| counts_endings.contains(&flaw.kind)) {
+            let about_endings = [FlawKind::QuickGames, FlawKind::Shuffling, FlawKind::IdleGoal];
+            for flaw in told.warnings.iter_mut().filter(|flaw| about_endings.contains(&flaw.kind)) {
                 flaw.text = format!("{}, {}", Level::ORDINARY, uncapitalised(&flaw.text));
             }
         }

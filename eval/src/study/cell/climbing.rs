@@ -15,7 +15,7 @@ use crate::stats::RoundRobinSize;
 use crate::study::Method;
 use crate::study::design::settings::LADDER_STEP;
 
-/// The first level has this share of the games of ordinary play, and each step in the search halves it.
+/// The first level has this share of the games of ordinary play, and each raise of the search halves it.
 const GAMES_SHARE: f64 = 1.0 / 3.0;
 pub(super) const LEAST_PAIRING_GAMES: u64 = 4;
 /// The tree gets this many games for each that a level's first look has.
@@ -34,8 +34,8 @@ pub(crate) struct Plan {
     /// The same for the level below.
     stage_below: usize,
     /// How often its search was raised.
-    search_steps: u32,
-    /// Whether it has more search than the level below. The solver's try grows with the search.
+    search_raises: u32,
+    /// Whether it has more search than the level below. Only then does the solver try again.
     adds_search: bool,
     sims: u32,
     /// It has the stage of every level so far, since the tree of openings depends on them all.
@@ -54,7 +54,7 @@ impl Plan {
             number: 0,
             stage: 0,
             stage_below: 0,
-            search_steps: 0,
+            search_raises: 0,
             adds_search: false,
             sims: method.sims,
             name: "level".to_owned(),
@@ -67,7 +67,7 @@ impl Plan {
             number: self.number + 1,
             stage,
             stage_below: self.stage,
-            search_steps: self.search_steps + u32::from(adds_search),
+            search_raises: self.search_raises + u32::from(adds_search),
             adds_search,
             sims: if adds_search { self.sims * LADDER_STEP } else { self.sims },
             name: format!("{}{}{stage}", self.name, if adds_search { '.' } else { '_' }),
@@ -79,7 +79,7 @@ impl Plan {
     }
 
     fn size(&self, method: &Method) -> RoundRobinSize {
-        let share = GAMES_SHARE / 2f64.powi(self.search_steps as i32 - 1);
+        let share = GAMES_SHARE / 2f64.powi(self.search_raises as i32 - 1);
         let pairing_games = ((share * method.pairing_games as f64) as u64).max(LEAST_PAIRING_GAMES);
         RoundRobinSize { bots: method.seeds, pairing_games }
     }
@@ -121,7 +121,7 @@ impl<G: Game> Cell<'_, G> {
         }
         let guides = self.runs(plan.stage_below, 1)?;
         let steps =
-            FIRST_PROOF_STEPS.saturating_mul(u64::from(LADDER_STEP).saturating_pow(plan.search_steps - 1));
+            FIRST_PROOF_STEPS.saturating_mul(u64::from(LADDER_STEP).saturating_pow(plan.search_raises - 1));
         // Once either has a proof or has failed, the other's work is of no use.
         let end_both = || self.host.stop.iter().for_each(|stop| stop.store(true, Ordering::Relaxed));
         let prove = || {

@@ -97,7 +97,7 @@ impl Measurement {
         self.ordinary.as_ref().map_or(0, |ordinary| ordinary.estimate.bots)
     }
 
-    /// The same with those that were added for the best play, each of which began as an ordinary bot.
+    /// How many bots were trained, with those added for the best play. Each of them began as an ordinary bot.
     pub(crate) fn all_bots(&self) -> usize {
         self.ordinary_bots().max(self.estimate.bots)
     }
